@@ -1,0 +1,1 @@
+"""Rules over plain Chinese and Uyghur strings. Nothing here imports torch."""
