@@ -1,0 +1,1 @@
+"""The builder of the Chinese-Uyghur pairs dataset."""

@@ -1,0 +1,32 @@
+"""What the readers yield."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+SPLITS = ("train", "validation", "test")
+HUMAN, RULE, MODEL = "human", "rule-made", "model-written"
+
+
+class Variant(NamedTuple):
+    """A pair after one edit of both sides. The kind `same` keeps the meaning; every other changes it."""
+
+    kind: str
+    zh: str
+    ug: str
+    origin: str
+
+
+@dataclass
+class Record:
+    """A translation pair and its edited variants, which always share its split."""
+
+    zh: str
+    ug: str
+    split: str
+    source: str
+    licence: str
+    origin: str
+    variants: list[Variant] = field(default_factory=list)
+
+    def sentences(self) -> list[str]:
+        return [self.zh, self.ug, *(text for variant in self.variants for text in (variant.zh, variant.ug))]

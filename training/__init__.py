@@ -1,0 +1,1 @@
+"""Building the dataset and the models, measuring them and publishing them. Not installed."""
