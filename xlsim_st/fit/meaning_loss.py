@@ -1,0 +1,98 @@
+"""The loss that teaches a changed meaning while holding the search space in place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch.nn import functional
+
+from xlsim_st.fit.forward import embed_features, has_fast_bfloat16
+from xlsim_st.fit.softmax_loss import find_head
+
+
+@dataclass(frozen=True)
+class LossWeights:
+    verdict: float = 1.0  # true pairs above one cosine, changed pairs below another
+    ranking: float = 0.5  # the translation first among the batch's sentences
+    teacher: float = 3.0  # each vector near its teacher's
+    bank: float = 0.3  # and ranking the teacher's whole bank as the teacher does
+    layout: float = 10.0  # the teacher's cosines between sentences of different lessons
+    graded: float = 3.0  # the given cosine between graded sentences
+    softmax: float = 1.0  # the paper's classifier, when the model has one
+    true_above: float = 0.65
+    changed_below: float = 0.5
+
+
+_SCALE, _MARGIN, _SHARPNESS = 20.0, 0.2, 15.0
+
+
+def _mean(values: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+    return values[mask].sum() / mask.sum().clamp(min=1)
+
+
+class MeaningLoss(torch.nn.Module):
+    """Scores a batch from `LessonCollator`.
+
+    `bank` holds the teacher's unit vectors. If they are shorter than the model's, only the model's first
+    dimensions are held to them, and the rest are free to carry what the teacher overlooks.
+    """
+
+    def __init__(self, model: Any, bank: torch.Tensor, weights: LossWeights) -> None:
+        super().__init__()
+        self.model = model
+        self.head = find_head(model)
+        self.bank = bank.to(model.device)
+        self.keys = self.bank.bfloat16() if has_fast_bfloat16(model.device) else self.bank
+        self.weights = weights
+
+    def forward(self, sentence_features: Sequence[dict[str, Any]], labels: torch.Tensor) -> dict[str, torch.Tensor]:
+        vectors = functional.normalize(embed_features(self.model, sentence_features[0]), dim=1)
+        lesson, meaning, uyghur, teacher_row, grade = labels.unbind(1)
+        cosines = vectors @ vectors.T
+        together, same = lesson[:, None] == lesson, meaning[:, None] == meaning
+        across = uyghur[:, None] != uyghur
+        graded = together & ~same & (grade >= 0)
+        true = together & same & across
+        changed = together & ~same & across & ~graded & (meaning[:, None] * meaning == 0)
+        terms = {
+            "verdict": self._verdict(cosines, true, changed),
+            "ranking": self._ranking(cosines, true, across & ~true & ~graded),
+            "graded": _mean((cosines - grade).square(), graded),
+            **self._held(vectors, cosines, teacher_row.long(), ~together),
+        }
+        if self.head is not None:
+            terms["softmax"] = self._softmax(self.head, vectors, true & (uyghur == 1), changed & (uyghur == 1))
+        return {name: getattr(self.weights, name) * term for name, term in terms.items()}
+
+    def _verdict(self, cosines: torch.Tensor, true: torch.Tensor, changed: torch.Tensor) -> torch.Tensor:
+        too_low = functional.softplus(_SHARPNESS * (self.weights.true_above - cosines))
+        too_high = functional.softplus(_SHARPNESS * (cosines - self.weights.changed_below))
+        return _mean(too_low, true) + _mean(too_high, changed)
+
+    def _ranking(self, cosines: torch.Tensor, true: torch.Tensor, rivals: torch.Tensor) -> torch.Tensor:
+        best_rival = (_SCALE * cosines).masked_fill(~rivals, -1e4).logsumexp(1, keepdim=True)
+        return _mean(functional.softplus(best_rival - _SCALE * (cosines - _MARGIN)), true)
+
+    def _held(
+        self, vectors: torch.Tensor, cosines: torch.Tensor, rows: torch.Tensor, apart: torch.Tensor
+    ) -> dict[str, torch.Tensor]:
+        held = rows >= 0
+        ours, theirs = functional.normalize(vectors[:, : self.bank.shape[1]], dim=1), self.bank[rows]
+        our_ranks, their_ranks = (_SCALE * (x.to(self.keys.dtype) @ self.keys.T).float() for x in (ours, theirs))
+        divergence = functional.kl_div(
+            our_ranks.log_softmax(1), their_ranks.log_softmax(1), reduction="none", log_target=True
+        )
+        return {
+            "teacher": _mean(1 - (ours * theirs).sum(1), held),
+            "bank": _mean(divergence.sum(1), held),
+            "layout": _mean((cosines - theirs @ theirs.T).square(), apart & held & held[:, None]),
+        }
+
+    def _softmax(self, head: Any, vectors: torch.Tensor, true: torch.Tensor, changed: torch.Tensor) -> torch.Tensor:
+        chinese, uyghur = (true | changed).nonzero().unbind(1)
+        # At unit length the coordinates are too small for a linear layer to learn from quickly.
+        scaled = vectors * vectors.shape[1] ** 0.5
+        labels = true[chinese, uyghur]
+        losses = functional.cross_entropy(head.logits(scaled[chinese], scaled[uyghur]), labels.long(), reduction="none")
+        return (_mean(losses, labels) + _mean(losses, ~labels)) / 2

@@ -1,0 +1,1 @@
+"""The paper's parts as sentence-transformers modules."""
