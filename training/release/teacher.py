@@ -14,7 +14,8 @@ from sentence_transformers.base.modules import Module
 from tqdm import tqdm
 
 from xlsim_st.atomic import staged
-from xlsim_st.fit.forward import embed_texts, has_fast_bfloat16
+from xlsim_st.fit.forward import embed_texts
+from xlsim_st.fit.frozen import freeze_encoder
 from xlsim_st.modules.pooling import PenultimateMeanPooling
 
 _SHARD = 4096
@@ -54,10 +55,7 @@ def backbone_vectors(work: Path, backbone: str, texts: Sequence[str]) -> tuple[t
 
     def load() -> SentenceTransformer:
         model = SentenceTransformer(backbone, config_kwargs={"output_hidden_states": True})
-        if has_fast_bfloat16(model.device):
-            for layer in model.transformers_model.encoder.modules():
-                if isinstance(layer, torch.nn.Linear):
-                    layer.bfloat16()
+        freeze_encoder(model.transformers_model)
         return model.append(_WithLayerMeans())
 
     return stored_vectors(work / "teacher" / Path(backbone).name, texts, load).chunk(3, dim=1)

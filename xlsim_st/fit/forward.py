@@ -8,15 +8,10 @@ import torch
 from tqdm import tqdm
 
 from xlsim_st.batching import token_batches
+from xlsim_st.fit.frozen import has_fast_bfloat16
 
 Features = dict[str, Any]
 _BUDGET = 1200
-
-
-def has_fast_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def mixed_precision(device: torch.device) -> AbstractContextManager[Any]:

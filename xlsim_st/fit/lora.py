@@ -1,7 +1,7 @@
 """Low-rank updates of a transformer's dense layers and word vectors.
 
 They are kept here, not taken from PEFT, because a shipped delta is exactly these factors, and because
-frozen weights held in bfloat16 beside their exact originals make a CPU step much faster.
+a `FrozenLinear` beside each exact layer makes a CPU step much faster.
 """
 
 from collections.abc import Iterator, Mapping
@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-from xlsim_st.fit.forward import has_fast_bfloat16
+from xlsim_st.fit.frozen import FrozenLinear
 
 
 class _Adapted(torch.nn.Module):
@@ -27,12 +27,11 @@ class _Adapted(torch.nn.Module):
 class _AdaptedLinear(_Adapted):
     def __init__(self, layer: Any, rank: int) -> None:
         super().__init__(layer, rank)
-        dtype = torch.bfloat16 if has_fast_bfloat16(layer.weight.device) else layer.weight.dtype
-        self.weight, self.bias = layer.weight.detach().to(dtype), layer.bias.detach().to(dtype)
+        self.frozen = FrozenLinear(layer)
 
     def forward(self, tokens: torch.Tensor) -> torch.Tensor:
-        flat = tokens.flatten(0, -2).to(self.weight.dtype)
-        output = functional.linear(flat, self.weight, self.bias)
+        flat = tokens.flatten(0, -2).to(self.frozen.weight.dtype)
+        output = self.frozen(flat)
         output.addmm_(flat @ self.down.T.to(flat.dtype), self.up.T.to(flat.dtype))
         return output.unflatten(0, tokens.shape[:-1])
 

@@ -7,7 +7,8 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-from xlsim_st.fit.forward import embed_features, has_fast_bfloat16
+from xlsim_st.fit.forward import embed_features
+from xlsim_st.fit.frozen import has_fast_bfloat16
 from xlsim_st.fit.softmax_loss import find_head
 
 
