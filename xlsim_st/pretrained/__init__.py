@@ -1,0 +1,1 @@
+"""The shipped models: assembling, loading and exporting them."""

@@ -1,0 +1,1 @@
+"""Check, search, mine and align, as functions over plain strings."""
