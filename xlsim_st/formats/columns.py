@@ -1,0 +1,64 @@
+"""Which columns of a table hold the Chinese and the Uyghur."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from xlsim_st.errors import InputError
+from xlsim_st.formats.header import named_language, names_a_side
+from xlsim_st.formats.rows import Table
+from xlsim_st.formats.tables import find_column
+from xlsim_st.text.scripts import language
+
+_NAMES = {"zh": "Chinese", "ug": "Uyghur"}
+
+
+def languages(texts: Iterable[str]) -> Counter[str | None]:
+    return Counter(language(text[:500]) for text in texts if text.strip())
+
+
+def are_swapped(first: Counter[str | None], second: Counter[str | None]) -> bool:
+    """Whether the second of two lots of text is the Chinese one."""
+    return first["ug"] + second["zh"] > first["zh"] + second["ug"]
+
+
+def _candidates(code: str, header: Sequence[str], found: list[Counter[str | None]]) -> list[int]:
+    """The columns that fit a language. The header decides among those of its script."""
+    fit = [place for place, counts in enumerate(found) if 2 * counts[code] > counts.total()]
+    fit = fit or [place for place, counts in enumerate(found) if counts[code]]
+    named = [place for place, name in enumerate(header) if named_language(name) == code]
+    sides = [place for place in fit if names_a_side(header[place])]
+    if named:
+        return [place for place in fit if place in named or (code == "ug" and place in sides)] or named
+    return sides or fit
+
+
+def _detect(path: Path, header: Sequence[str], found: list[Counter[str | None]]) -> list[int]:
+    places = {code: _candidates(code, header, found) for code in _NAMES}
+    advice = "name the two to read with --columns, as in --columns 1,2"
+    for code, other in ("ug", "zh"), ("zh", "ug"):
+        if len(places[code]) == 1:
+            places[other] = [place for place in places[other] if place not in places[code]]
+    for code, other in ("ug", "zh"), ("zh", "ug"):
+        if not places[code] and places[other]:  # nothing is translated yet
+            spare = [place for place, name in enumerate(header) if names_a_side(name) and not found[place]]
+            places[code] = spare
+        if not places[code]:
+            hint = advice if len(header) > 1 else "separate the two sides with a tab, or give two files"
+            raise InputError(f"{path}: found no {_NAMES[code]} column among {', '.join(header)}; {hint}")
+    for code, fit in places.items():
+        if len(fit) > 1:
+            names = ", ".join(header[place] for place in fit)
+            raise InputError(f"{path}: several columns could be the {_NAMES[code]} ({names}); {advice}")
+    return places["zh"] + places["ug"]
+
+
+def pair_columns(path: Path, table: Table, chosen: Sequence[str]) -> tuple[int, int]:
+    """The places of the Chinese and the Uyghur. `chosen` names both, in either order, or is empty."""
+    found = [languages(column) for column in zip(*table.sample, strict=True)]
+    first, second = [find_column(path, table.header, name) for name in chosen] or _detect(
+        path, table.header, found
+    )
+    if first == second:
+        raise InputError(f"{path}: --columns names {table.header[first]} twice")
+    return (second, first) if are_swapped(found[first], found[second]) else (first, second)

@@ -1,0 +1,34 @@
+"""What every writer needs: a safe place to write, and users' text kept as text."""
+
+import os
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from xlsim_st.errors import InputError
+
+NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_FORMULA = re.compile(r"(?![-+]?\d[\d.,]*%?\Z|-\Z)\s*[-=+@]")
+
+
+def require_output(out: Path, suffixes: Collection[str], inputs: Iterable[str | Path | None] = ()) -> None:
+    """Refuse an output that could not be written or would replace an input, before the work is done."""
+    if out.suffix.lower() not in suffixes:
+        raise InputError(f"--out {out}: expected a name that ends in {', '.join(suffixes)}")
+    if out.exists():
+        if not out.is_file():
+            raise InputError(f"--out {out}: expected a file, got a folder or a device")
+        if any(path and Path(path).exists() and out.samefile(path) for path in inputs):
+            raise InputError(f"--out {out} is also an input; name another file")
+        try:
+            out.open("r+b").close()
+        except PermissionError as error:
+            raise InputError(f"--out {out} is read-only or open in another program, such as Excel") from error
+    folder = next(parent for parent in out.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"--out {out}: cannot write in {folder}")
+
+
+def as_text(cell: str) -> str:
+    """Put an apostrophe before a CSV or TSV cell that a spreadsheet would run as a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell

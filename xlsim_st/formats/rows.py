@@ -1,0 +1,49 @@
+"""What the readers hand over."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+
+class Row(NamedTuple):
+    number: int  # as the user's editor or spreadsheet shows it
+    id: str | None
+    cells: list[str]
+
+
+class Record(NamedTuple):
+    """A row of a format that names each value."""
+
+    number: int
+    id: str | None
+    values: dict[str, str]
+
+
+class Typed(str):
+    """The text of a spreadsheet's number or date, which remembers enough to be written back as one."""
+
+    value: Any
+    number_format: str
+
+    @classmethod
+    def of(cls, text: str, value: Any, number_format: str) -> Self:
+        cell = cls(text)
+        cell.value, cell.number_format = value, number_format
+        return cell
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file that has been read through once without error. Each iteration streams it again."""
+
+    header: list[str]  # distinct names, one for each cell of a row; "column 3" where the file gives none
+    size: int
+    sample: Sequence[Sequence[str]]  # the cells of some rows from all over the file
+    stream: Callable[[], Iterator[Row]]
+
+    @property
+    def rows(self) -> Iterator[Row]:
+        return self.stream()
+
+    def __iter__(self) -> Iterator[Row]:
+        return self.stream()
