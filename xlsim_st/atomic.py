@@ -1,5 +1,6 @@
 """Outputs that appear whole or not at all."""
 
+import glob
 import os
 import shutil
 import tempfile
@@ -31,3 +32,9 @@ def require_vacant(folder: Path) -> None:
     """Refuse to write a folder over anything the user already keeps there."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} already exists and is not an empty folder: remove it or name another")
+
+
+def clear_drafts(target: Path) -> None:
+    """Remove what a killed `staged` left behind. The caller must hold the lock on `target`."""
+    for scratch in target.parent.glob(f".{glob.escape(target.name)}.*.partial"):
+        shutil.rmtree(scratch, ignore_errors=True)

@@ -43,7 +43,9 @@ class _WithLayerMeans(Module):
 
     def forward(self, features: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
         own = features["sentence_embedding"]
-        means = [PenultimateMeanPooling(own.shape[1], n)(dict(features))["sentence_embedding"] for n in (-2, -1)]
+        means = [
+            PenultimateMeanPooling(own.shape[1], n)(dict(features))["sentence_embedding"] for n in (-2, -1)
+        ]
         return features | {"sentence_embedding": torch.cat([own, *means], dim=1)}
 
     def save(self, output_path: str, *args: Any, **kwargs: Any) -> None:

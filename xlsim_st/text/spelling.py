@@ -85,9 +85,13 @@ def _rules() -> list[tuple[str, str]]:
     ]
 
 
+def steps() -> list[normalizers.Normalizer]:
+    return [normalizers.Replace(Regex(old), new) for old, new in _rules()]
+
+
 def normalizer() -> normalizers.Normalizer:
     """Return the clean-up as a serialisable normaliser, to put in front of a tokenizer's own."""
-    return normalizers.Sequence([normalizers.Replace(Regex(old), new) for old, new in _rules()])
+    return normalizers.Sequence(steps())
 
 
 @cache
