@@ -1,43 +1,69 @@
 """Tell Chinese from Uyghur, and bring Uyghur's three scripts to the Arabic one."""
 
 import re
-import unicodedata
 from typing import Literal
 
-from .spelling import HAMZA, VOWELS, clean
+import regex
 
-_LATIN = "a e ë é i o u ö ü b p t j ch x d r z zh s sh gh f q k g ng l m n h w y"
-_CYRILLIC = "а ә е э и о у ө ү б п т җ ч х д р з ж с ш ғ ф қ к г ң л м н һ в й"
-_ARABIC = "ا ە ې ې ى و ۇ ۆ ۈ ب پ ت ج چ خ د ر ز ژ س ش غ ف ق ك گ ڭ ل م ن ھ ۋ ي"
-_TABLE = dict(zip(f"{_LATIN} {_CYRILLIC}".split(), _ARABIC.split() * 2, strict=True))
-_TABLE.update({"я": "يا", "ю": "يۇ", "ё": "يو", "ъ": "", "'": "", "’": ""})
+from .spelling import LETTERS, clean
+from .to_arabic import Draft, plain_words
+
+_HAN = regex.compile(r"\p{Han}")
+_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+_ARABIC_WORD = re.compile(f"[{LETTERS}\u0621-\u064a]+")
+_NOT_UYGHUR, _ONLY_UYGHUR = re.compile("[ءآأإةثحذصضطظع]"), re.compile("[ېۇۆۈڭۋ]")
+_LETTERS_PER_HAN = 3
+# The start of a text tells its language as well as the whole does.
+_SAMPLE = 1000
+# Log odds: a text has to prove itself Uyghur, unless it is known to be the Uyghur side.
+_PROVEN, _PLAUSIBLE = 1.5, -6.0
 
 
-def _word(match: re.Match[str]) -> str:
-    out = ""
-    for piece in re.findall("ng(?!h)|[csgz]h|.", match[0].lower()):
-        letter = _TABLE.get(piece, piece)
-        out += HAMZA + letter if letter and letter in VOWELS and (not out or out[-1] in VOWELS) else letter
-    return out
+def _is_uyghur(text: str, odds: float) -> bool:
+    """Whether `text` is Uyghur in Latin or Cyrillic script."""
+    if _ARABIC_WORD.search(text):
+        return False
+    letters = sum(map(len, plain_words(text)))
+    han = _LETTERS_PER_HAN * len(_HAN.findall(text))
+    # Beside Chinese, Latin letters are mostly pinyin and product names.
+    return letters > han and Draft(text.strip()[:_SAMPLE]).evidence > (3 * _PROVEN if han else odds)
 
 
-def normalize_uyghur(text: str) -> str:
-    """Normalise a text that is known to be Uyghur."""
+def _normalize(text: str, odds: float) -> str:
     text = clean(text)
-    if re.search("[\u0620-\u06ff\u4e00-\u9fff]", text):
-        return text
-    return re.sub(r"[^\W\d_]+(?:['’][^\W\d_]+)*", _word, unicodedata.normalize("NFC", text))
-
-
-def language(text: str) -> Literal["zh", "ug"] | None:
-    """Return the language that dominates `text`, if it is Chinese or Uyghur."""
-    han = 3 * len(re.findall("[\u4e00-\u9fff]", text))
-    arabic = len(re.findall("[\u0620-\u06ff]", clean(text)))
-    if han or arabic:
-        return "zh" if han >= arabic else "ug"
-    return "ug" if re.search("(?i)[ëéöüәөүҗғқңһ]|q(?!u)|gh[aiu]", text) else None
+    return Draft(text).in_arabic_script() if _is_uyghur(text, odds) else text
 
 
 def normalize(text: str) -> str:
-    """Clean up the spelling, and write Latin or Cyrillic Uyghur in Arabic script."""
-    return normalize_uyghur(text) if language(text) == "ug" else clean(text)
+    """Clean up the spelling, and write Latin or Cyrillic Uyghur in Arabic script.
+
+    Other languages stay as they are, as do product names, addresses and placeholders.
+
+    >>> normalize("U ete këlidu"), normalize("Бүгүн һава яхши"), normalize("See you tomorrow")
+    ('ئۇ ئەتە كېلىدۇ', 'بۈگۈن ھاۋا ياخشى', 'See you tomorrow')
+    """
+    return _normalize(text, _PROVEN)
+
+
+def normalize_uyghur(text: str) -> str:
+    """`normalize` for the Uyghur side of a pair: only what is plainly another language is left alone."""
+    return _normalize(text, _PLAUSIBLE)
+
+
+def language(text: str) -> Literal["zh", "ug"] | None:
+    """Return the language that dominates `text`, if it is Chinese or Uyghur in any script.
+
+    >>> language("打开 Google Play"), language("Yaxshimusiz"), language("Good morning"), language("42")
+    ('zh', 'ug', None, None)
+    """
+    text = clean(text)
+    if _is_uyghur(text, _PROVEN):
+        return "ug"
+    han, arabic = len(_HAN.findall(text)), _ARABIC_WORD.findall(text)
+    # Capitalised words are names, which belong to no language.
+    prose = sum(word.islower() for word in plain_words(text))
+    if not (han or arabic) or prose > 2 + han + 2 * len(arabic):
+        return None
+    if _LETTERS_PER_HAN * han >= sum(map(len, arabic)):
+        return None if 3 * len(_KANA.findall(text)) > han else "zh"
+    return None if len(_NOT_UYGHUR.findall(text)) > 1 and not _ONLY_UYGHUR.search(text) else "ug"
