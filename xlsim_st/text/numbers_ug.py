@@ -21,6 +21,8 @@ _VALUES: dict[str, Fraction | int] = {
     **_MISSPELT,
     "تىرىللىيون": 10**12,
     "يېرىم": _HALF,
+    "يېرەم": _HALF,
+    "يۇز": 100,
 }
 _RAISED = {word[:-1] + "ى": value for word, value in _VALUES.items() if word.endswith("ە")}
 _CASE = "نى|نىڭ|[دت](?:[اە]|ىن|ىكى|ەك)|[غق]ا|[گك]ە|[غقگك]ىچە|ل[ىۇۈ][قك]|چە"
@@ -33,15 +35,18 @@ _MONTH = re.compile("|".join(f"({month})" for month in _MONTHS.split()))
 _DAYS = ("دۈشەنب", "سەيشەنب", "چارشەنب", "پەيشەنب", "جۈم", "شەنب", "يەكشەنب")
 _HINTS = {"تۇنجى": (1,), "قوش": (2,), "جۈپ": (2,), "چارەك": (4, 1, 15, 25), "يەككە": (1,), "بىرەر": (1,)}
 _TOKEN = re.compile(
-    r"(?<![0-9:])(?P<hh>[0-9]{1,2})(?: ?: ?|(?<=سائەت [0-9])\.|(?<=سائەت [0-9]{2})\.)(?P<mm>[0-5][0-9])(?![0-9])"
+    r"(?<![0-9:])(?P<hh>[0-9]{1,2})(?: ?: ?|(?<=سائەت [0-9])\.|(?<=سائەت [0-9]{2})\.)"
+    r"(?P<mm>[0-5][0-9])(?![0-9])"
     r"|(?<![0-9/])(?P<top>[0-9]{1,3})/(?P<bottom>[0-9]{1,3})(?![0-9/])"
     rf"|(?P<digits>{q.DIGITS})|(?<![{LETTERS}])(?:(?!يۈز ب[ەې]ر){_WORD}"
-    rf"|(?P<month>{_MONTHS.replace(' ', '|')})(?:ى)?(?:{_CASE})?|(?P<day>{'|'.join(_DAYS)})[ەى](?:سى)?(?:{_CASE})?"
+    rf"|(?P<month>{_MONTHS.replace(' ', '|')})(?:ى)?(?:{_CASE})?"
+    rf"|(?P<day>{'|'.join(_DAYS)})[ەى](?:سى)?(?:{_CASE})?"
     rf"|(?P<hint>{'|'.join(_HINTS)}))(?![{LETTERS}])"
 )
+_DECIMAL_COMMA = re.compile(r"(?<![0-9,])([0-9]{1,9}),([0-9]{1,2})(?![-0-9,])")
 _NOT_A_COUNT = re.compile(
-    r"[ -]{1,2}(?:ئاز|قىس[ىم]|نەچچ|قانچ|قەدەر|تەرەپ|خىل|ياق|بىر|مۇنچ|قاتار|نەرس|مەزگىل|دەم|مەھەل|ۋاقىت|يەر|تۈركۈم|ئوبدان"
-    "|پۈتۈن|تۇتاش|يۈرۈش|كۈنى|كۈنلەر|ئامال|چاغ)"
+    r"[ -]{1,2}(?:ئاز|قىس[ىم]|نەچچ|قانچ|قەدەر|تەرەپ|خىل|ياق|بىر|مۇنچ|قاتار|نەرس|مەزگىل|دەم|مەھەل"
+    "|ۋاقىت|يەر|تۈركۈم|ئوبدان|پۈتۈن|تۇتاش|يۈرۈش|كۈنى|كۈنلەر|ئامال|چاغ)"
 )
 _CLASSIFIER = re.compile(" (?:دانە|تال|نەپەر|پارچە|تۈپ|جۈپ|كىشىلىك|قۇتا|ئىستاكان|بوتۇلكا|چىنە|قوشۇق|قەۋەت)")
 
@@ -96,8 +101,12 @@ def _certainty(text: str, number: _Number, has_unit: bool) -> Certainty:
     alone = number.end - number.start == len(number.first + number.suffix)
     if re.search("لى[غگ]|ل[اە]ر|سى|مىز|ڭلار", number.suffix) and "نچى" not in number.suffix:
         return Certainty.LOOSE
-    if number.first in _SCALES and (before.endswith(("نەچچە ", "قانچە ")) or (alone and not has_unit)):
-        counts = number.first != "يۈز" and not number.suffix and not before.endswith(("نەچچە ", "قانچە "))
+    if _VALUES.get(number.first, 0) >= 100 and (
+        before.endswith(("نەچچە ", "قانچە ")) or (alone and not has_unit)
+    ):
+        counts = (
+            _VALUES[number.first] > 100 and not number.suffix and not before.endswith(("نەچچە ", "قانچە "))
+        )
         return Certainty.ONE if counts else Certainty.LOOSE
     if number.value == 10 and before.endswith(("نەچچە ", "قانچە ")):
         return Certainty.LOOSE
@@ -111,18 +120,23 @@ def _certainty(text: str, number: _Number, has_unit: bool) -> Certainty:
     return Certainty.LOOSE if idiom or number.suffix else Certainty.ONE
 
 
+def _after_hour_word(before: str) -> bool:
+    """سائەت announces a time, with at most a part of the day in between."""
+    found = re.search(r"سائەت(\s{1,2}\w{3,7})?\s{0,2}$", before)
+    return bool(found and (not found[1] or re.search("كەچ|ئەتىگەن|سەھەر", before)))
+
+
 def _read_number(text: str, number: _Number) -> Iterator[Quantity]:
     value, start, end = number.value, number.start, number.end
     before, after = text[max(0, start - 12) : start], text[end : end + 40]
     unit, unit_end = (None, end) if number.suffix else q.unit_at(q.UG_UNIT, text, end)
     ordinal = "نچى" in number.suffix or re.match(rf" ?[-–‑_] ?[{LETTERS}]| ?ى?نچى", after)
-    if re.search(r"سائەت(?:\s{1,2}\w{3,7})?\s{0,2}$", before) and value <= 24 and not (unit or ordinal):
-        if before.rstrip().endswith("سائەت") or re.search("كەچ|ئەتىگەن|سەھەر", before):
-            hour, minutes = q.clock(int(value), int(value % 1 * 60), start, end)
-            # 8 گە 10 مىنۇت قالغاندا is 7:50.
-            to = re.match(r"(?: ?[غقگك][اە])? (\w{1,9}(?: \w{1,9})?) مىنۇت قال", after)
-            yield from (replace(hour, also=(value - 1,)), minutes) if to else (hour, minutes)
-            return
+    if _after_hour_word(before) and value <= 24 and not (unit or ordinal):
+        hour, minutes = q.clock(int(value), int(value % 1 * 60), start, end)
+        # 8 گە 10 مىنۇت قالغاندا is 7:50.
+        to = re.match(r"(?: ?[غقگك][اە])? (\w{1,9}(?: \w{1,9})?) مىنۇت قال", after)
+        yield from (replace(hour, also=(value - 1,)), minutes) if to else (hour, minutes)
+        return
     also: tuple[Fraction, ...] = ()
     if ordinal:
         noun = after.lstrip(" -–‑_")
@@ -135,8 +149,10 @@ def _read_number(text: str, number: _Number) -> Iterator[Quantity]:
         also = (60 - value,)
     if 1900 < value < 2100 and "يىل" in after[:6]:
         also = (value % 100,)
-    elif value == _HALF and not unit:
+    elif value == _HALF and (not unit or unit.dimension == "multiple"):
         also = (Fraction(50),)
+    elif not unit and value <= 24 and "يېرىم" in text[start:end]:
+        also = (value - _HALF,)  # half past, with no word for "o'clock"
     elif scale := re.match(rf" ?(?:[-–—~،]|[دت]ىن|ياكى)? ?[\w.]{{1,9}} ({'|'.join(_SCALES)})", after):
         also = (value * _SCALES[scale[1]],)
     quantity = Quantity(value, start, unit_end, _certainty(text, number, bool(unit)), unit, also)
@@ -153,7 +169,9 @@ def _read_other(text: str, at: re.Match[str]) -> Iterator[Quantity]:
         yield q.weekday(_DAYS.index(at["day"]) + 1, start)
     elif month := _MONTH.match(at["month"] or ""):
         # ماي is also oil.
-        dated = re.search(r"(?:[-–]|يىلى|نچى) ?$", text[max(0, start - 5) : start]) or text.startswith(" ئ", end)
+        dated = re.search(r"(?:[-–]|يىلى|نچى) ?$", text[max(0, start - 5) : start]) or text.startswith(
+            " ئ", end
+        )
         certainty = Certainty.FIRM if month[0] != "ماي" or dated else Certainty.LOOSE
         yield Quantity(Fraction(month.lastindex or 0), start, end, certainty, q.MONTH)
     elif at["hint"] == "تۇنجى":
@@ -177,7 +195,9 @@ def _join(text: str, numbers: list[_Number]) -> Iterator[Quantity]:
         between = text[number.end : min(rest[0].start, number.end + 9)].strip() if rest else ""
         if between == "پۈتۈن" and len(rest) == 2 and rest[0].value in (10, 100, 1000):
             value = number.value + (rest[1].group or rest[1].value / (rest[1].scale or 1)) / rest[0].value
-            number = replace(rest[1], start=number.start, total=value * (rest[1].scale or 1), group=Fraction(0))
+            number = replace(
+                rest[1], start=number.start, total=value * (rest[1].scale or 1), group=Fraction(0)
+            )
             position += 2
         elif between in ("چېكىت", "نۇقتا"):
             scale = rest[0].scale or 1
@@ -194,7 +214,7 @@ def _join(text: str, numbers: list[_Number]) -> Iterator[Quantity]:
 
 def read(text: str) -> list[Quantity]:
     """Return the numbers of `text`, which has been cleaned and is in Arabic script."""
-    text = q.without_markup(text)
+    text = _DECIMAL_COMMA.sub(r"\1.\2", q.without_markup(text))
     numbers: list[_Number] = []
     others: list[Quantity] = []
     for at in _TOKEN.finditer(text):
@@ -203,7 +223,9 @@ def read(text: str) -> list[Quantity]:
             continue
         others += q.digit_groups(at["digits"] or "", at.start())
         last = numbers[-1] if numbers else None
-        adjacent = last and not last.suffix and at.start() - last.end < 3 and not text[last.end : at.start()].strip()
+        adjacent = (
+            last and not last.suffix and at.start() - last.end < 3 and not text[last.end : at.start()].strip()
+        )
         if not (last and adjacent and last.take(at)):
             numbers.append(_Number(at.start(), at.end(), at["word"] or at["digits"]))
             numbers[-1].take(at)

@@ -16,19 +16,21 @@ _LARGE = {"万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _D, _SCALES = "".join(_DIGIT), "".join(_SMALL | _LARGE)
 
 _IDIOMS = """
-十分(?![钟鐘之])(?<![点點时時差了得]十分)(?<![一二三四五六七八九]十分) 十足 十字 十全十美 十万火急 万一 萬一 万分(?!之)
-(?<![0-9一二两三四五六七八九十几数])千万(?=[不别要记注小]) 万岁 万物 万能 万圣 万事 万众 万维 万无一失 千方百计 千里迢迢
-千家万户 成千上万 千变万化 千辛万苦 千言万语 百姓 百货 百科 百合 百般 百分[比点號号率] 一心一意 三心二意 一举两得
-一石二鸟 一清二楚 一干二净 数一数二 独一无二 一五一十 三番[五两]次 三言两语 接二连三 再三 三明治 三角 三文鱼 四面八方
-四处 四周(?![前后内]) 四季 四肢 四川 五颜六色 五花八门 五湖四海 五官 五金 五角大楼 七上八下 七嘴八舌 乱七八糟 胡说八道
-八卦 九牛一毛 十有八九 二手 二氧 二维 二极 零[件食钱售下部] 两[边侧岸者手眼旁面端性极难] 半[岛导径途球夜身决]
-一[些样樣起直定切般旦边邊致再向共律带系下点點会會](?![0-9半钟]) [统唯同单专之每另某任这那哪]一(?![十百千万]) 一[个個]?人(?=[住去在])
-一天到晚 有一天 一年[一四][度季] 第[一二]次世界 第三方 一模一样 [队退入]伍 放肆 大肆
+十分(?![钟鐘之])(?<![点點时時差了得]十分)(?<![一二三四五六七八九]十分) 十足 十字 十全十美 十万火急 万一 萬一
+万分(?!之) (?<![0-9一二两三四五六七八九十几数])千万(?=[不别要记注小]) 万岁 万物 万能 万圣 万事 万众 万维
+万无一失 千方百计 千里迢迢 千家万户 成千上万 千变万化 千辛万苦 千言万语 百姓 百货 百科 百合 百般
+百分[比点號号率] 一心一意 三心二意 一举两得 一石二鸟 一清二楚 一干二净 数一数二 独一无二 一五一十
+三番[五两]次 三言两语 接二连三 再三 三明治 三角 三文鱼 四面八方 四处 四周(?![前后内]) 四季 四肢 四川
+五颜六色 五花八门 五湖四海 五官 五金 五角大楼 七上八下 七嘴八舌 乱七八糟 胡说八道 八卦 九牛一毛 十有八九
+二手 二氧 二维 二极 零[件食钱售下部] 两[边侧岸者手眼旁面端性极难] 半[岛导径途球夜身决]
+一[些样樣起直定切般旦边邊致再向共律带系下点點会會](?![0-9半钟]) [统唯同单专之每另某任这那哪]一(?![十百千万])
+一[个個]?人(?=[住去在]) 一天到晚 有一天 一年[一四][度季] 第[一二]次世界 第三方 一模一样 [队退入]伍 放肆 大肆
 """
 _IDIOM = re.compile("|".join(_IDIOMS.split()))
 _CLASSIFIER = re.compile(
     r"\s?[多余餘]?[个個名位人本只隻条條张張件块塊层層楼樓家辆輛种種场場杯份号號日页頁届屆项項座部封句台支枚棵头頭匹双雙套间間所"
-    "门門片粒颗顆瓶碗袋箱包盒艘架篇首幅道节節轮輪局级級度路站户口把根款批组組列排章集期班床桌勺滴针剂盏栋株朵段笔顿票球分夜晚步处国]|\\s?[美欧英港日][元镑币]"
+    "门門片粒颗顆瓶碗袋箱包盒艘架篇首幅道节節轮輪局级級度路站户口把根款批组組列排章集期班床桌勺滴针剂盏栋株朵段笔顿票球分夜晚步处国声]"
+    "|\\s?[美欧英港日][元镑币]|年[级級]|世[纪紀]|居室|胞胎|比[零一二三四五六七八九十]"
 )
 _PLAIN = rf"[0-9]{{1,2}}|[{_D}十]{{1,3}}"
 # 千米 and 千克 are units, so they lend the number no thousand.
@@ -101,7 +103,7 @@ def _read_value(text: str, at: re.Match[str], words: str) -> Iterator[Quantity]:
     elif re.match("成(?![员为功立本绩长])", after) and value <= 10:
         value, also, unit = value * 10, [value], q.PERCENT
     elif after.startswith("刻") and value in (1, 3):
-        value, unit = value * 15, q.unit_at(q.ZH_UNIT, "分钟", 0)[0]
+        value, unit = value * 15, q.NAMED["min"]
     elif after.startswith("打") and value < 10:
         also = [value * 12]
     elif unit and unit.dimension == "multiple" and (value == 1 or re.search("[增加长高多出]了?$", before)):
@@ -110,6 +112,8 @@ def _read_value(text: str, at: re.Match[str], words: str) -> Iterator[Quantity]:
         also = [value % 100]
     elif after.startswith(("时", "時")) and 12 < value <= 24:
         also = [value - 12]
+    elif after.startswith(("多", "余", "餘", "几", "幾")) and value < 100 and value % 10 == 0:
+        also = [value + more for more in range(1, 10)]
     elif scale := _RANGE.match(text, end):
         also = [value * _value(scale[1])]
     if not unit and _CLASSIFIER.match(after):
@@ -157,8 +161,10 @@ def read(text: str) -> list[Quantity]:
     """Return the numbers of `text`, which has been cleaned."""
     text = q.without_markup(text)
     in_idiom = {position for idiom in _IDIOM.finditer(text) for position in range(*idiom.span())}
-    found = []
+    found: list[Quantity] = []
     for at in _TOKEN.finditer(text):
+        if at["half"] and found and found[-1].end >= at.end():
+            continue  # already counted, in 一个半小时
         idiom = at.start() in in_idiom and not _is_time(text, at)
         found += [replace(each, certainty=Certainty.LOOSE) if idiom else each for each in _read(text, at)]
     return q.with_sums(found)

@@ -60,12 +60,12 @@ _UNITS = [
     ("years", "time", "31557600", "[周週]?年(?![级級代])", "يىل(?!ان|تىز)"),
     ("centuries", "time", "3155760000", "[个個]世[纪紀]", "ئەسىر"),
     ("mm", "length", "1", "毫米|mm", "مىللىمېتى?ر|mm"),
-    ("cm", "length", "10", "厘米|公分|cm", "سانتىمېتى?ر|cm"),
+    ("cm", "length", "10", "厘米|公分|cm", "سانت[ىې]م[ېى]?تى?ر|cm"),
     ("m", "length", "1000", "米|公尺", "مېتى?ر"),
     ("km", "length", "1000000", "公里|千米|km", "كىلومېتى?ر|km"),
-    ("li", "length", "500000", "里(?=[路地])", "چاقىرىم"),
-    ("in", "length", "~25.4", "英寸", "دىيۇ[ي]?م|ئىنگلىز سۇڭ"),
-    ("ft", "length", "~304.8", "英尺", "فۇت(?!بول)|ئىنگلىز چى"),
+    ("li", "length", "500000", "里(?=[路地])", r"لى\b"),
+    ("in", "length", "~25.4", "英寸", "دى?يۇي?م|ئىنگلىز سۇڭ"),
+    ("ft", "length", "~304.8", "英尺", "فوت |فۇت(?!بول)|ئىنگلىز چى"),
     ("miles", "length", "~1609344", "英里", "(?:ئىنگلىز )?مىل(?!ل|ي|ىي|اد)"),
     ("mg", "mass", "0.001", "毫克|mg", "مىللىگى?رام|mg"),
     ("g", "mass", "1", "克(?!拉)", "گى?رام"),
@@ -78,7 +78,7 @@ _UNITS = [
     ("mu", "area", "~666.67", "[亩畝]", r"مو(?:\b|لۇق|دىن|غا)"),
     ("ha", "area", "10000", "公[顷頃]", "گېكتار"),
     ("km²", "area", "1000000", "平方(?:公里|千米)", "كى?ۋادرات كىلومېتى?ر"),
-    ("yuan", "money", "1", "元|[块塊][钱錢]", "يۈەن|كوي"),
+    ("yuan", "money", "1", "元|[块塊](?:[钱錢]|(?=[0-9一二三四五六七八九]))", "يۈەن|كوي"),
     ("jiao", "money", "0.1", "[角毛][钱錢]", "موچەن"),
     ("", "times", "1", "次|遍|趟", "قېتىم|رەت|مەرتەم"),
     ("", "multiple", "1", "倍", "ھەسس[ەى]"),
@@ -86,12 +86,13 @@ _UNITS = [
     ("", "percent", "1", "[%％]|[个個]百分[点點]", "[%٪]|پىرسەنت"),
 ]
 UNITS = [Unit(name, kind, Fraction(size.lstrip("~")), "~" in size) for name, kind, size, _, _ in _UNITS]
+NAMED = {unit.name: unit for unit in UNITS}
 ZH_UNIT = re.compile(r"\s?[多余餘]?\s?(?:" + "|".join(f"({row[3]})" for row in _UNITS) + ")")
 UG_UNIT = re.compile(r"\s{0,2}(?:نەچچە )?(?:" + "|".join(f"({row[4]})" for row in _UNITS) + ")")
 
 #: Runs are cut at 18 digits, so that no input costs more than linear time.
 DIGITS = (
-    r"[0-9]{1,3}(?:[,،，٬\u00a0\u2009\u202f ][0-9]{3}(?![0-9])){1,5}(?:\.[0-9]{1,9})?"
+    r"(?:0[0-9]{3}|[0-9]{1,3})(?:[,،，٬\u00a0\u2009\u202f ][0-9]{3}(?![0-9])){1,5}(?:\.[0-9]{1,9})?"
     r"|(?<![0-9]\.)[0-9]{1,18}[.٫][0-9]{1,18}(?![0-9]|\.[0-9])|[0-9]{1,18}"
 )
 _MARKUP = re.compile(
@@ -162,10 +163,14 @@ def decade(year: Quantity) -> list[Quantity]:
 
 def with_sums(quantities: list[Quantity]) -> list[Quantity]:
     """Add the total of neighbours such as 1 hour 30 minutes, which the other side may give as one number."""
-    sums = [
-        loose(first.value * first.unit.size / second.unit.size + second.value, first.start, second.unit)
-        for first, second in pairwise(quantities)
-        if first.unit and second.unit and first.unit.dimension == second.unit.dimension
-        if first.unit.size > second.unit.size and second.start - first.end <= 2
-    ]
+    sums = []
+    for first, second in pairwise(quantities):
+        large, small = first.unit, second.unit
+        if large and second.start - first.end <= 2:
+            if not small and (large is NAMED["m"] or large is NAMED["yuan"]) and second.value < 100:
+                # Heights and prices leave the smaller unit unsaid: 一米七, 三块五.
+                part = second.value / (10 if second.value < 10 else 100)
+                sums.append(loose(first.value + part, first.start, large))
+            elif small and large.dimension == small.dimension and large.size > small.size:
+                sums.append(loose(first.value * large.size / small.size + second.value, first.start, small))
     return quantities + sums
