@@ -23,10 +23,10 @@ _ABBREVIATION = regex.compile(
 # What follows a quotation and still belongs to its sentence: who said it, or a case ending.
 _CONTINUATION = regex.compile(
     r"[,，،、;；؛:：]"
-    r"|\p{Han}{0,12}(?:[说說问問道喊答叫称稱想]|表示)[。，,]"
     r"|[-–—]*\s*(?:دە[پيرۋ]|دې[دگيمس]|d[eéë](?:p|di|gen|y|se)|д[әе](?:п|ди|гән|й|сә))"
     r"|(?:نىڭ|نى|[غقگك][اە]|[دت](?:[اە]|ىن))\b"
 )
+_SPEAKER = regex.compile(r"\p{Han}{0,12}(?:[说說问問道喊答叫称稱想]|表示)[。，,]")
 # In letters, with a Han character as four. Past this a quotation is a passage, too long to align as one.
 _LONGEST_QUOTATION = 300
 _WINDOW = 24
@@ -71,7 +71,7 @@ def _ends_sentence(line: str, start: int, stop: regex.Match, end: int, opening: 
         if line[end - 1] in _TITLES:
             return False
         if opening is None or opening <= start:
-            return True
+            return not _SPEAKER.match(line, following)
         before = line[max(start, opening - _WINDOW) : opening].rstrip()
         return line[end - 1] not in _BRACKETS and (before[-1:] in ":：,，،" or stop[0] in "。.")
     if not stop[0].strip(".…．"):
