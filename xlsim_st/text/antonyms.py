@@ -16,7 +16,10 @@ _COMPOUNDS = """
 """
 _CHINESE_COMPOUNDS = re.compile("|".join(_COMPOUNDS.split()))
 # A one-character adjective is too often part of another word, so it needs one of these around it.
-_GRADED = "(?:(?<=[很太最更较較真不挺过])|(?<=非常)|(?<=[这那][么麼])){0}(?![\u4e00-\u9fff])|(?<=[很太最更较較过]){0}(?=[的了])"
+_GRADED = (
+    "(?:(?<=[很太最更较較真不挺过])|(?<=非常)|(?<=[这那][么麼])){0}(?![\u4e00-\u9fff])"
+    "|(?<=[很太最更较較过]){0}(?=[的了])"
+)
 _COMPARED = r"(?<=比[我你他她]){0}(?!\w)|(?<=[最更]){0}"
 
 
