@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from xlsim_st.api import Index, align, check, mine
+    from xlsim_st.api import Index, align, mine
+    from xlsim_st.api.check import check
     from xlsim_st.fit.softmax_loss import FusionSoftmaxLoss
     from xlsim_st.fit.trainer import FloodingTrainer
     from xlsim_st.modules.feature_prefix import FeaturePrefix
@@ -34,7 +35,7 @@ _HOMES = {
     "PenultimateMeanPooling": "modules.pooling",
     "Whitening": "modules.whitening",
     "align": "api",
-    "check": "api",
+    "check": "api.check",
     "load": "pretrained.loading",
     "mine": "api",
     "normalize": "text.scripts",

@@ -17,7 +17,7 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 def require_file(path: str | Path) -> Path:
@@ -47,7 +47,7 @@ def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[str]:
         try:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
                 line = line.removesuffix("\n")
-                if _NOT_TEXT.search(line):
+                if NOT_TEXT.search(line):
                     raise InputError(f"{path}, line {number}: not {encoding} text; {ENCODING_HINT}")
                 if len(line) > MAX_LINE:
                     raise InputError(

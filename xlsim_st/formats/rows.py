@@ -40,6 +40,8 @@ class Table:
     size: int
     sample: Sequence[Sequence[str]]  # the cells of some rows from all over the file
     stream: Callable[[], Iterator[Row]]
+    header_row: int = 0  # 0 where no row is a header
+    separate_ids: bool = False  # whether the format keeps ids outside the columns
 
     @property
     def rows(self) -> Iterator[Row]:

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -76,9 +77,8 @@ def _from_grid(read: Callable[[], Iterator[Row]], expected: Collection[str]) -> 
     sample: list[Row] = []
     widths = Counter(width(row.cells) for row in _sampled(filled(top.number), sample))
     widest = max([width(top.cells), *widths])
-    return _table(
-        distinct((top.cells + [""] * widest)[:widest]), widths.total(), sample, partial(filled, top.number)
-    )
+    header = distinct((top.cells + [""] * widest)[:widest])
+    return replace(_table(header, widths.total(), sample, partial(filled, top.number)), header_row=top.number)
 
 
 def _by_language(shapes: Collection[tuple[str, ...]]) -> dict[str, str]:
@@ -96,11 +96,8 @@ def from_records(path: Path, read: Callable[[], Iterable[Record]]) -> Table:
 
     sample: list[Record] = []
     shapes = Counter(tuple(record.values) for record in _sampled(filled(), sample))
-    names = (
-        _by_language(shapes)
-        if path.suffix.lower() in _XML
-        else {key: key for shape in shapes for key in shape}
-    )
+    suffix = path.suffix.lower()
+    names = _by_language(shapes) if suffix in _XML else {key: key for shape in shapes for key in shape}
     columns = list(dict.fromkeys(names.values()))
     if len(columns) > _MAX_COLUMNS:
         raise InputError(
@@ -111,7 +108,8 @@ def from_records(path: Path, read: Callable[[], Iterable[Record]]) -> Table:
         values = {names.get(key): text for key, text in record.values.items()}
         return Row(record.number, record.id, [values.get(name, "") for name in columns])
 
-    return _table(distinct(columns), shapes.total(), list(map(as_row, sample)), lambda: map(as_row, filled()))
+    table = _table(distinct(columns), shapes.total(), [*map(as_row, sample)], lambda: map(as_row, filled()))
+    return replace(table, separate_ids=suffix in (*_XML, *catalogues.SUFFIXES))
 
 
 def read_table(

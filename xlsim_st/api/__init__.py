@@ -1,0 +1,1 @@
+"""The public functions: each opens a model and runs a task."""

@@ -1,0 +1,92 @@
+"""`xlsim check`."""
+
+import argparse
+import os
+import sys
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import tee
+from pathlib import Path
+
+from tqdm import tqdm
+
+from xlsim_st.cli.file_options import add_file_options
+from xlsim_st.cli.options import add_model_options, encoder_from, note, print_json
+from xlsim_st.cli.summary import Summary
+from xlsim_st.cli.terminal import printable
+from xlsim_st.formats import results
+from xlsim_st.formats.outputs import require_output
+from xlsim_st.formats.pairs import Pair, Pairs, read_pairs
+from xlsim_st.tasks.check import Checked, check_pairs
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, XLSX, JSON Lines, TMX or XLIFF")
+    parser.add_argument(
+        "second",
+        type=Path,
+        nargs="?",
+        metavar="FILE2",
+        help="the other language, for two line-aligned text files or two gettext catalogues",
+    )
+    parser.add_argument("--out", type=Path, help="write every row to a .csv, .xlsx or .html file")
+    parser.add_argument("--json", action="store_true", help="print a JSON line for each pair")
+    parser.add_argument(
+        "--strict", action="store_true", help="exit with status 1 unless every pair is a match"
+    )
+    add_file_options(parser)
+    add_model_options(parser)
+
+
+def _layout(pairs: Pairs) -> str:
+    zh, ug = (pairs.table.header[place] for place in (pairs.zh_column, pairs.ug_column))
+    header = f", under the header on row {pairs.table.header_row}" if pairs.table.header_row else ""
+    return printable(f"Chinese from “{zh}” and Uyghur from “{ug}”{header}")
+
+
+def _print_line(pair: Pair, result: Checked, must_finish: bool) -> None:
+    try:
+        print_json(asdict(result) | {"row": pair.row, "id": pair.id})
+        sys.stdout.flush()
+    except BrokenPipeError:
+        if not must_finish:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.out:
+        require_output(args.out, results.SUFFIXES, [args.file, args.second])
+    pairs = read_pairs(args.file, args.second, columns=args.columns, encoding=args.encoding, sheet=args.sheet)
+    if args.out:
+        results.require_room(args.out, pairs)
+    if not args.second:
+        note(_layout(pairs))
+    encoder = encoder_from(args)
+    encoder.progress = False  # one bar covers all the chunks
+    summary = Summary()
+
+    def judged() -> Iterator[tuple[Pair, Checked]]:
+        rows, ahead = tee(pairs)
+        both = zip(rows, check_pairs(((pair.zh, pair.ug) for pair in ahead), encoder), strict=True)
+        quiet = args.json and sys.stdout.isatty()
+        for pair, result in tqdm(
+            both, total=len(pairs), unit="pair", delay=2, smoothing=0, leave=False, disable=quiet
+        ):
+            summary.add(pair, result)
+            if args.json:
+                _print_line(pair, result, must_finish=bool(args.out or args.strict))
+            yield pair, result
+
+    if args.out:
+        title = " + ".join(path.name for path in (args.file, args.second) if path)
+        results.write_results(args.out, pairs, judged(), title)
+        note(printable(f"Wrote {args.out}"))
+    else:
+        deque(judged(), maxlen=0)
+    if args.json:
+        note(summary.totals())
+    else:
+        print(*summary.worst(), summary.totals(), sep="\n\n")
+    return int(args.strict and summary.counts["match"] < summary.counts.total())
