@@ -43,7 +43,9 @@ def parallel_rows(records: Sequence[Record], split: str) -> Iterator[Row]:
     for record in records:
         if record.split == split:
             yield _row(record)
-            yield from (_row(record, zh=v.zh, ug=v.ug, origin=v.origin) for v in record.variants if v.kind == "same")
+            yield from (
+                _row(record, zh=v.zh, ug=v.ug, origin=v.origin) for v in record.variants if v.kind == "same"
+            )
 
 
 def pairs_rows(records: Sequence[Record], split: str) -> Iterator[Row]:

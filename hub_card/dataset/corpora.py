@@ -82,7 +82,13 @@ def software(files: Files) -> Iterator[Record]:
 
 
 def public_records(files: Files) -> list[Record]:
-    return [*flores(files, "test"), *flores(files, "validation"), *ntrex(files), *tatoeba(files), *software(files)]
+    return [
+        *flores(files, "test"),
+        *flores(files, "validation"),
+        *ntrex(files),
+        *tatoeba(files),
+        *software(files),
+    ]
 
 
 def treebank(files: Files, part: str) -> list[str]:

@@ -57,7 +57,11 @@ def separate(records: Sequence[Record], never_train: Iterable[str] = ()) -> list
             for variant in record.variants:
                 edited = sentence_key(variant.zh), sentence_key(variant.ug)
                 both_changed = edited[0] != pair[0] and edited[1] != pair[1]
-                if all(edited) and not taken.intersection(edited) and (both_changed or variant.kind == "same"):
+                if (
+                    all(edited)
+                    and not taken.intersection(edited)
+                    and (both_changed or variant.kind == "same")
+                ):
                     variants.append(variant)
             record.variants = list({(v.zh, v.ug): v for v in reversed(variants)}.values())[::-1]
             kept.append(record)
