@@ -1,0 +1,38 @@
+"""A random delta over the tiny backbone, with every part that a shipped one has."""
+
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+
+from training.tiny import tiny_backbone
+from xlsim_st.calibration import Calibration
+from xlsim_st.pretrained.backbone import weights_hash
+from xlsim_st.pretrained.delta import Backbone, Delta
+from xlsim_st.pretrained.loading import quiet_weights
+
+CALIBRATION = Calibration(match=0.71, related=0.32, meaning_dimensions=(0, 1), meaning_weight=2.0)
+_DROPPED = 45  # a Latin letter's token, so that the ids after it move
+
+
+def tiny_delta(folder: Path, prefix: bool = False) -> Path:
+    """Write `base.safetensors`, or with a prefix `features.safetensors`, and the backbone beside it."""
+    with quiet_weights():
+        backbone = tiny_backbone(folder.resolve() / "backbone")
+    size, width = load_file(backbone / "model.safetensors")["embeddings.word_embeddings.weight"].shape
+    shapes = {
+        "encoder.layer.1.attention.self.value.up": (width, 2),
+        "encoder.layer.1.attention.self.value.down": (2, width),
+        "whitening.mean": (width,),
+        "whitening.matrix": (width, width),
+    }
+    if prefix:
+        shapes |= {"head.weight": (2, 3 * width), "head.bias": (2,)}
+    generator = torch.Generator().manual_seed(0)
+    tensors = {name: 0.2 * torch.randn(shape, generator=generator) for name, shape in shapes.items()}
+    tensors["vocabulary"] = torch.tensor([n for n in range(size) if n != _DROPPED], dtype=torch.int32)
+    path = folder / f"{'features' if prefix else 'base'}.safetensors"
+    Delta(Backbone(str(backbone), None, weights_hash(backbone)), (0, 1), tensors, prefix, CALIBRATION).save(
+        path
+    )
+    return path
