@@ -4,10 +4,13 @@ import random
 from collections.abc import Sequence
 
 from xlsim_st.encoder import Encoder
+from xlsim_st.tasks.align import align
 from xlsim_st.tasks.mine import ranked_pairs
 
 HIDDEN = 500
 SIDE = 1250
+DROPPED = 0.1
+JOINED = 0.05
 
 
 def _scores(right: int, found: int, true: int) -> dict[str, float]:
@@ -44,3 +47,46 @@ def mining(
         if scores["f1"] > best:
             best, best_threshold = scores["f1"], margin
     return given | {"threshold": threshold, "best_f1": best, "best_threshold": best_threshold}
+
+
+def _damaged(texts: Sequence[str], glue: str, rng: random.Random) -> tuple[list[str], list[list[int]]]:
+    """The lines left after dropping and joining, and the pairs that each came from."""
+    sources: list[list[int]] = []
+    for at in sorted(rng.sample(range(len(texts)), round(len(texts) * (1 - DROPPED)))):
+        if sources and sources[-1] == [at - 1] and rng.random() < JOINED:
+            sources[-1].append(at)
+        else:
+            sources.append([at])
+    return [glue.join(texts[at] for at in line) for line in sources], sources
+
+
+def _true_groups(
+    zh_sources: list[list[int]], ug_sources: list[list[int]]
+) -> set[tuple[tuple[int, ...], ...]]:
+    """The line numbers, on each side, of every run of lines that is linked by shared pairs."""
+    ug_line = {at: number for number, line in enumerate(ug_sources, 1) for at in line}
+    groups: list[tuple[set[int], set[int]]] = []
+    for number, line in enumerate(zh_sources, 1):
+        if partners := {ug_line[at] for at in line if at in ug_line}:
+            if not groups or groups[-1][1].isdisjoint(partners):
+                groups.append((set(), set()))
+            groups[-1][0].add(number)
+            groups[-1][1].update(partners)
+    return {(tuple(sorted(zh)), tuple(sorted(ug))) for zh, ug in groups}
+
+
+def alignment(encoder: Encoder, pairs: Sequence[tuple[str, str]], seed: int = 0) -> dict[str, float]:
+    """Drop a tenth of each side, join one line in twenty to the one before, and align the lines.
+
+    Returns `f1`, `precision` and `recall` in percent over the two-sided groups. The scoring is strict:
+    a group is right only if it has exactly the true lines on both sides.
+    """
+    rng = random.Random(seed)
+    zh, zh_sources = _damaged([text for text, _ in pairs], "", rng)
+    ug, ug_sources = _damaged([text for _, text in pairs], " ", rng)
+    true = _true_groups(zh_sources, ug_sources)
+    groups = align(zh, ug, encoder, split=False)
+    found = {
+        (tuple(each.zh_lines), tuple(each.ug_lines)) for each in groups if each.zh_lines and each.ug_lines
+    }
+    return _scores(len(found & true), len(found), len(true))

@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+
+from xlsim_st.tasks import align_path
+from xlsim_st.tasks.align import align
+from xlsim_st.tasks.align_path import matched_groups
+
+ZH = ["我来。", "大山。", "新书。", "好茶。", "小猫。"]
+UG = ["مەن كەلدى.", "چوڭ تاغ.", "يېڭى كىتاب.", "ياخشى چاي.", "كىچىك مۈشۈك."]
+
+
+def lines(groups):
+    return [(group.zh_lines, group.ug_lines) for group in groups]
+
+
+def test_omissions_on_both_sides(encoder):
+    groups = align([ZH[0], *ZH[2:]], [*UG[:3], UG[4]], encoder)
+    assert lines(groups) == [([1], [1]), ([], [2]), ([2], [3]), ([3], []), ([4], [4])]
+    assert [group.score for group in groups] == [1, None, 1, None, 1]
+    assert (groups[1].zh, groups[1].ug) == ("", UG[1])
+
+
+def test_merges_up_to_three_and_scores_the_joined_text(encoder):
+    groups = align(["我来，大山，新书。", *ZH[3:]], [*UG[:3], "ياخشى چاي، كىچىك مۈشۈك."], encoder)
+    assert lines(groups) == [([1], [1, 2, 3]), ([2, 3], [4])]
+    assert (groups[0].ug, groups[1].zh) == (" ".join(UG[:3]), "好茶。小猫。")
+    assert [group.score for group in groups] == [1, 1]
+
+
+def test_splits_lines_into_sentences_unless_told_not_to(encoder):
+    zh, ug = ["", "我来。大山。"], ["مەن كەلدى. چوڭ تاغ."]
+    assert [(group.zh, group.zh_lines) for group in align(zh, ug, encoder)] == [
+        ("我来。", [2]),
+        ("大山。", [2]),
+    ]
+    assert lines(align(zh, ug, encoder, split=False)) == [([2], [1])]
+
+
+def test_a_mistranslation_stays_with_its_source(encoder):
+    groups = align([ZH[0], "不大山。", *ZH[2:]], UG, encoder)
+    assert lines(groups) == [([n], [n]) for n in range(1, 6)]
+    assert groups[1].score < 0.8
+
+
+def test_empty_and_unrelated_documents(encoder):
+    assert align([], [], encoder) == []
+    assert lines(align(ZH[:2], [], encoder)) == [([1], []), ([2], [])]
+    assert lines(align(ZH[:2], UG[3:], encoder)) == [([1], []), ([2], []), ([], [1]), ([], [2])]
+
+
+def test_latin_uyghur_is_read_and_kept(encoder):
+    assert [(group.ug, group.score) for group in align(["我来。"], ["Men keldi."], encoder)] == [
+        ("Men keldi.", 1)
+    ]
+
+
+def test_a_sentence_that_the_model_cannot_read_whole_has_no_score(encoder):
+    groups = align(["大山" * 40], ["چوڭ تاغ " * 40], encoder)
+    assert (lines(groups), groups[0].score) == ([([1], [1])], None)
+
+
+def translated(zh_ids, ug_ids, true=0.75, unrelated=0.0):
+    """Aligns made-up vectors with the given cosines, and returns the ids that were paired."""
+    rng = np.random.default_rng(0)
+    meanings, common = rng.normal(size=(max(*zh_ids, *ug_ids) + 1, 512)), rng.normal(size=512)
+
+    def vectors(ids):
+        noise = rng.normal(size=(len(ids), 512))
+        mixed = (
+            unrelated**0.5 * common + (true - unrelated) ** 0.5 * meanings[ids] + (1 - true) ** 0.5 * noise
+        )
+        return (mixed / np.linalg.norm(mixed, axis=1, keepdims=True)).astype(np.float32)
+
+    groups = matched_groups(vectors(zh_ids), vectors(ug_ids), [10] * len(zh_ids), [30] * len(ug_ids))
+    return [([zh_ids[at] for at in a], [ug_ids[at] for at in b]) for a, b in groups]
+
+
+@pytest.mark.parametrize(("true", "unrelated"), [(0.75, 0), (0.85, 0.25), (0.97, 0.9)])
+def test_long_gaps_on_either_side_at_any_scale(true, unrelated):
+    zh_ids = [*range(300, 700), *range(1400, 1430), *range(1900, 2300)]
+    ug_ids = [*range(500), *range(600, 1900), *range(2200, 2600)]
+    shared = sorted(set(zh_ids) & set(ug_ids))
+    assert translated(zh_ids, ug_ids, true, unrelated) == [([n], [n]) for n in shared]
+
+
+def test_an_excerpt_is_found_in_a_long_document():
+    assert translated([*range(2000)], [7, 900, 901, 1999]) == [([n], [n]) for n in (7, 900, 901, 1999)]
+
+
+def test_the_cells_searched_grow_linearly(monkeypatch):
+    cells, best_path = [], align_path._best_path
+
+    def counting(first, second, band, *rest):
+        cells[-1] += int((band[:, 1] - band[:, 0] + 1).sum())
+        return best_path(first, second, band, *rest)
+
+    monkeypatch.setattr(align_path, "_best_path", counting)
+    for size in (1000, 4000):
+        cells.append(0)
+        translated([*range(size)], [*range(size // 2), *range(size, 3 * size // 2)])
+    assert cells[1] < 5 * cells[0]
