@@ -4,8 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from xlsim_st.api import Index, align, mine
+    from xlsim_st.api.align import align
     from xlsim_st.api.check import check
+    from xlsim_st.api.index import Index
+    from xlsim_st.api.mine import mine
     from xlsim_st.fit.softmax_loss import FusionSoftmaxLoss
     from xlsim_st.fit.trainer import FloodingTrainer
     from xlsim_st.modules.feature_prefix import FeaturePrefix
@@ -31,13 +33,13 @@ _HOMES = {
     "FeaturePrefix": "modules.feature_prefix",
     "FloodingTrainer": "fit.trainer",
     "FusionSoftmaxLoss": "fit.softmax_loss",
-    "Index": "api",
+    "Index": "api.index",
     "PenultimateMeanPooling": "modules.pooling",
     "Whitening": "modules.whitening",
-    "align": "api",
+    "align": "api.align",
     "check": "api.check",
     "load": "pretrained.loading",
-    "mine": "api",
+    "mine": "api.mine",
     "normalize": "text.scripts",
 }
 

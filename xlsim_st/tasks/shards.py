@@ -28,7 +28,9 @@ class Shards:
     """Computes every piece in this process and keeps it in memory."""
 
     leads = True  # whether this process writes the job's result
-    progress = False
+
+    def __init__(self, progress: bool = False) -> None:
+        self.progress = progress
 
     def map(
         self, key: str, count: int, compute: Callable[[int], np.ndarray], label: str
