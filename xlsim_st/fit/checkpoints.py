@@ -41,6 +41,10 @@ class CheckpointingTrainer(SentenceTransformerTrainer):
             resume_from_checkpoint = str(found) if found else None
         return super().train(resume_from_checkpoint=resume_from_checkpoint, **kwargs)
 
+    def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
+        super()._save(output_dir, state_dict)
+        Path(output_dir or self.args.output_dir, "training_args.bin").unlink(missing_ok=True)
+
     def _save_optimizer_and_scheduler(self, output_dir: str) -> None:
         if not self.args.should_save:
             return
@@ -51,7 +55,11 @@ class CheckpointingTrainer(SentenceTransformerTrainer):
             for name, value in values.items()
             if value is not None
         }
-        settings = {"format": FORMAT, "groups": state["param_groups"], "schedule": self.lr_scheduler.state_dict()}
+        settings = {
+            "format": FORMAT,
+            "groups": state["param_groups"],
+            "schedule": self.lr_scheduler.state_dict(),
+        }
         save_file(tensors, Path(output_dir, _OPTIMIZER), {"settings": json.dumps(settings)})
 
     def _load_optimizer_and_scheduler(self, checkpoint: str | None) -> None:
@@ -62,7 +70,9 @@ class CheckpointingTrainer(SentenceTransformerTrainer):
         tensors, metadata = _read(Path(checkpoint, _OPTIMIZER))
         settings = json.loads(metadata["settings"])
         if settings["format"] != FORMAT:
-            raise InputError(f"{checkpoint}: expected format {FORMAT}, got {settings['format']}; upgrade xlsim-st")
+            raise InputError(
+                f"{checkpoint}: expected format {FORMAT}, got {settings['format']}; upgrade xlsim-st"
+            )
         state: dict[int, dict[str, torch.Tensor]] = {}
         for key, value in tensors.items():
             index, name = key.split("/")

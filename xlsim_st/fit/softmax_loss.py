@@ -31,10 +31,16 @@ class FusionSoftmaxLoss(torch.nn.Module):
         self.model = model
         self.head = found
 
-    def forward(self, sentence_features: Iterable[dict[str, Any]], labels: torch.Tensor | None) -> torch.Tensor:
+    def forward(
+        self, sentence_features: Iterable[dict[str, Any]], labels: torch.Tensor | None
+    ) -> torch.Tensor:
         vectors = [self.model(features)["sentence_embedding"] for features in sentence_features]
         if len(vectors) != 2 or labels is None:
-            raise ValueError(f"expected two text columns and a `label` column, got {len(vectors)} text columns")
+            raise ValueError(
+                f"expected two text columns and a `label` column, got {len(vectors)} text columns"
+            )
+        if (strange := labels[(labels != 0) & (labels != 1)]).numel():
+            raise ValueError(f"expected labels 0 and 1, got {strange[0].item():g}")
         return torch.nn.functional.cross_entropy(self.head.logits(*vectors), labels.view(-1).long())
 
     def get_config_dict(self) -> dict[str, Any]:

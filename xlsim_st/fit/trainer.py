@@ -12,7 +12,8 @@ from xlsim_st.fit.checkpoints import CheckpointingTrainer
 class FloodingTrainer(CheckpointingTrainer):
     """A `SentenceTransformerTrainer` that can flood the loss or backstitch. With neither, it is plain.
 
-    `flood_level` is b in |L - b| + b: below it, the step climbs.
+    `flood_level` is b in |L - b| + b: below it, the step climbs. L is the loss of one batch over all
+    processes, so with gradient accumulation each accumulated batch is flooded by itself.
 
     `ascent_rate` turns on the backstitch variant. Steps then alternate between a descent at ε1, which
     is `args.learning_rate`, and an ascent at ε2, which is this rate. The schedule scales both.
@@ -35,7 +36,9 @@ class FloodingTrainer(CheckpointingTrainer):
         self.ascent_rate = ascent_rate
         self._backstitched: LambdaLR | None = None
         strategy = self.args.eval_strategy
-        together = strategy == "epoch" or (strategy == "steps" and self.args.save_steps == self.args.eval_steps)
+        together = strategy == "epoch" or (
+            strategy == "steps" and self.args.save_steps == self.args.eval_steps
+        )
         if together and strategy == self.args.save_strategy:
             self.args.load_best_model_at_end = True
 
@@ -46,18 +49,26 @@ class FloodingTrainer(CheckpointingTrainer):
             self.args.greater_is_better = getattr(self.evaluator, "greater_is_better", False)
         return bool(super()._determine_best_metric(metrics, trial))
 
-    def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **kwargs: Any) -> Any:
+    def compute_loss(
+        self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **kwargs: Any
+    ) -> Any:
         loss = super().compute_loss(model, inputs, return_outputs=return_outputs, **kwargs)
         if self.flood_level is None or return_outputs or not model.training:
             return loss
-        return (loss - self.flood_level).abs() + self.flood_level
+        # All processes climb or descend together, by the loss of the whole batch.
+        below = self.accelerator.gather(loss.detach().reshape(1)).mean() < self.flood_level
+        return torch.where(below, 2 * self.flood_level - loss, loss)
 
-    def create_scheduler(self, num_training_steps: int, optimizer: torch.optim.Optimizer | None = None) -> Any:
+    def create_scheduler(
+        self, num_training_steps: int, optimizer: torch.optim.Optimizer | None = None
+    ) -> Any:
         schedule = super().create_scheduler(num_training_steps, optimizer)
         if self.ascent_rate is None or schedule is self._backstitched:
             return schedule
         if not isinstance(schedule, LambdaLR):
-            raise ValueError(f"backstitch needs a schedule that is a function of the step, got {type(schedule)}")
+            raise ValueError(
+                f"backstitch needs a schedule that is a function of the step, got {type(schedule)}"
+            )
         ratio = self.ascent_rate / self.args.learning_rate
         schedule.lr_lambdas = [_backstitch(multiplier, ratio) for multiplier in schedule.lr_lambdas]
         self._backstitched = schedule
@@ -65,5 +76,5 @@ class FloodingTrainer(CheckpointingTrainer):
 
 
 def _backstitch(multiplier: Callable[[int], float], ratio: float) -> Callable[[int], float]:
-    """Make every second step climb. AdamW refuses a negative rate, and a negated loss corrupts its moments."""
+    """Make every second step climb. AdamW refuses a negative rate; a negated loss corrupts its moments."""
     return lambda step: multiplier(step) * (-ratio if step % 2 else 1)

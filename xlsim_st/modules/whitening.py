@@ -31,7 +31,9 @@ class Whitening(Module):
         super().__init__()
         output_dimension = embedding_dimension if output_dimension is None else output_dimension
         if not 1 <= output_dimension <= embedding_dimension:
-            raise ValueError(f"expected output_dimension from 1 to {embedding_dimension}, got {output_dimension}")
+            raise ValueError(
+                f"expected output_dimension from 1 to {embedding_dimension}, got {output_dimension}"
+            )
         if not 0 <= shrinkage <= 1:
             raise ValueError(f"expected shrinkage from 0 to 1, got {shrinkage}")
         self.embedding_dimension = embedding_dimension
@@ -65,7 +67,9 @@ class Whitening(Module):
             if not vectors.numel():
                 continue
             if vectors.shape[1:] != (size,) or not vectors.isfinite().all():
-                raise ValueError(f"expected finite vectors of length {size}, got shape {tuple(vectors.shape)}")
+                raise ValueError(
+                    f"expected finite vectors of length {size}, got shape {tuple(vectors.shape)}"
+                )
             # Chan's update, which stays accurate when the mean dwarfs the spread.
             centred, shift = vectors - vectors.mean(0), vectors.mean(0) - mean
             share = len(vectors) / (count + len(vectors))
