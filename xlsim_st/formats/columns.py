@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from xlsim_st.errors import InputError
-from xlsim_st.formats.header import named_language, names_a_side
+from xlsim_st.formats.header import listed, named_language, names_a_side
 from xlsim_st.formats.rows import Table
 from xlsim_st.formats.tables import find_column
 from xlsim_st.text.scripts import language
@@ -28,9 +28,11 @@ def _candidates(code: str, header: Sequence[str], found: list[Counter[str | None
     fit = fit or [place for place, counts in enumerate(found) if counts[code]]
     named = [place for place, name in enumerate(header) if named_language(name) == code]
     sides = [place for place in fit if names_a_side(header[place])]
-    if named:
-        return [place for place in fit if place in named or (code == "ug" and place in sides)] or named
-    return sides or fit
+    if agreed := [place for place in named if place in fit]:
+        return sorted({*agreed, *sides}) if code == "ug" else agreed  # a second translation is a rival
+    # A named column may be empty, or hold the other language; one of numbers, such as zh_line, comes last.
+    textual = [place for place in named if not found[place] or found[place].keys() - {None}]
+    return textual or sides or fit or named
 
 
 def _detect(path: Path, header: Sequence[str], found: list[Counter[str | None]]) -> list[int]:
@@ -45,10 +47,10 @@ def _detect(path: Path, header: Sequence[str], found: list[Counter[str | None]])
             places[code] = spare
         if not places[code]:
             hint = advice if len(header) > 1 else "separate the two sides with a tab, or give two files"
-            raise InputError(f"{path}: found no {_NAMES[code]} column among {', '.join(header)}; {hint}")
+            raise InputError(f"{path}: found no {_NAMES[code]} column among {listed(header)}; {hint}")
     for code, fit in places.items():
         if len(fit) > 1:
-            names = ", ".join(header[place] for place in fit)
+            names = listed([header[place] for place in fit])
             raise InputError(f"{path}: several columns could be the {_NAMES[code]} ({names}); {advice}")
     return places["zh"] + places["ug"]
 
@@ -56,9 +58,8 @@ def _detect(path: Path, header: Sequence[str], found: list[Counter[str | None]])
 def pair_columns(path: Path, table: Table, chosen: Sequence[str]) -> tuple[int, int]:
     """The places of the Chinese and the Uyghur. `chosen` names both, in either order, or is empty."""
     found = [languages(column) for column in zip(*table.sample, strict=True)]
-    first, second = [find_column(path, table.header, name) for name in chosen] or _detect(
-        path, table.header, found
-    )
+    places = [find_column(path, table.header, name) for name in chosen]
+    first, second = places or _detect(path, table.header, found)
     if first == second:
-        raise InputError(f"{path}: --columns names {table.header[first]} twice")
+        raise InputError(f"{path}: --columns names {table.header[first]!r} twice")
     return (second, first) if are_swapped(found[first], found[second]) else (first, second)

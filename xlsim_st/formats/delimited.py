@@ -12,6 +12,7 @@ from xlsim_st.formats.lines import MAX_LINE, read_lines
 from xlsim_st.formats.rows import Row
 
 _SAMPLE = 200  # lines that choose the delimiter
+_SEPARATOR_LINE = re.compile(r'"?sep=([^"])"?')  # Excel obeys this line, and hides it
 
 
 def _rows(lines: Iterator[str], delimiter: str, width: int) -> Iterator[tuple[list[str], bool]]:
@@ -54,9 +55,11 @@ def _layout(sample: list[str], usual: str, others: str) -> tuple[str, int]:
     best = 0.0, usual, 1
     for delimiter in others or usual:
         widths = [len(cells) for cells, _ in _rows(iter(sample), delimiter, 0) if cells]
+        if delimiter == "\t":
+            widths.sort()  # a tie goes to the narrower, since lone quotes join rows into wider ones
         for width, count in Counter(width for width in widths if width > 1).most_common(1):
             share = count / len(widths)
-            if share > best[0] and (delimiter == usual or share > 1 / 3):
+            if share > best[0] and (delimiter == usual == "\t" or share > 1 / 3):
                 best = share, delimiter, width
     return best[1:]
 
@@ -66,25 +69,23 @@ def read_delimited(path: Path, encoding: str | None) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     sample = list(islice(read_lines(path, encoding), _SAMPLE))
     lines = read_lines(path, encoding)
-    if sample and (
-        stated := re.fullmatch(r'"?sep=([^"])"?', sample[0])
-    ):  # Excel obeys this line, and hides it
+    if sample and (stated := _SEPARATOR_LINE.fullmatch(sample[0])):
         delimiter, width = _layout(sample[1:], stated[1], "")
         next(lines)
     elif path.suffix.lower() in (".csv", ".tsv"):
         delimiter, width = _layout(sample, "," if path.suffix.lower() == ".csv" else "\t", "\t;|,")
     else:
         delimiter, width = _layout(sample, "\t", "")
-    widest = width
+    widest = 0  # the cells of the first full row, which is the header if there is one
     for number, (cells, sound) in enumerate(_rows(lines, delimiter, width), 1):
         if delimiter != "\t":
-            if not sound and len(cells) != width:
+            if not sound and len(cells) not in (1, width):
                 raise InputError(
                     f'{path}, row {number}: a quote is not closed; inside a quoted cell, write " as ""'
                 )
-            if number == 1:
-                widest = max(width, len(cells))
-            if any(cell.strip() for cell in cells[widest:]):
+            if not widest and len(cells) >= width:
+                widest = len(cells)
+            if widest and any(cell.strip() for cell in cells[widest:]):
                 raise InputError(
                     f"{path}, row {number}: expected {widest} cells, got {len(cells)}; "
                     f"put quotes around a cell that holds {delimiter!r}"

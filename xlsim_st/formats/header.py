@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 import regex
 
 from xlsim_st.formats.rows import Row
+from xlsim_st.text.scripts import language
 
 _TOP = 20  # filled rows among which the header may be
 
@@ -32,6 +33,8 @@ _OTHERS = regex.compile(
     "|文本|句子|内容|问题|问|答案|回答|答|标题|标签|分数|备注|类别|分类|英文|英语|سوئال|جاۋاب|جۈملە|تېكىست|ئىزاھات"
     r")s?[ _]?[\dab]?"
 )
+# What may stand beside a language or a side in a Chinese or Uyghur name.
+_FILLER = regex.compile(r"句子|文本|内容|名称|机器|人工|参考|[言字版本列句]|چە|تىلى|تېكىست|جۈملە|[\W\d_a-z]")
 
 
 def fold(name: str) -> str:
@@ -66,6 +69,11 @@ def distinct(names: Iterable[str]) -> list[str]:
     return list(kept)
 
 
+def listed(names: Sequence[str]) -> str:
+    """Names for a message, with no control character left to act on the terminal."""
+    return ", ".join(repr(name[:60]) for name in names[:20]) + ", …" * (len(names) > 20)
+
+
 def _script(cell: str) -> str:
     scripts = (r"[\p{Arabic}\p{Cyrillic}]", r"\p{Han}", r"\p{L}", r"\d")
     return next(
@@ -83,15 +91,15 @@ def _is_known(cell: str) -> bool:
     name = fold(regex.sub(r"[(（].*[)）]", "", cell))
     if _IDS.fullmatch(name) or _OTHERS.fullmatch(name):
         return True
-    found = [match for names in (*_LANGUAGES.values(), _SIDES) if (match := names.search(name))]
-    rest = min((len(name) - len(match[0]) for match in found), default=len(name))
-    return bool(found) and _is_label(cell) and rest <= (2 if _script(name) == "H" else 12)
+    rest = name
+    for names in (*_LANGUAGES.values(), _SIDES):
+        rest = names.sub("", rest)
+    return rest != name and _is_label(cell) and len(rest) <= 12 and not _FILLER.sub("", rest)
 
 
 def _is_unlike_its_columns(cells: Sequence[str], below: Sequence[Row]) -> bool:
     """Whether a row of unfamiliar names still stands out, by its script, from two of the columns under it."""
-    filled = [cell.strip() for cell in cells if cell.strip()]
-    if len(set(filled)) < len(filled) or not all(map(_is_label, filled)) or "D" in map(_script, filled):
+    if "D" in map(_script, cells):
         return False
     unlike = 0
     for place, cell in enumerate(cells):
@@ -110,27 +118,25 @@ def find_header(top: Sequence[Row], expected: Collection[str] = ()) -> Row | Non
     filled = [[cell for cell in row.cells if cell.strip()] for row in top]
     if not filled:
         return None
-    usual = Counter(map(len, filled)).most_common(1)[0][0]
-    least = min(2, max(map(len, filled)))
-    wide = 0
+    if max(map(len, filled)) == 1:  # a list, whose first line is a name or an item
+        names_it = _is_known(filled[0][0]) or fold(filled[0][0]) in map(fold, expected)
+        return top[0] if names_it else None
+    usual = max(2, Counter(map(len, filled)).most_common(1)[0][0])
+    first_full = next(at for at, cells in enumerate(filled) if len(cells) >= usual)
+    best, most = None, 0
     for at, (row, cells) in enumerate(zip(top[:_TOP], filled, strict=False)):
-        known = [cell for cell in cells if _is_known(cell)]
+        known = {cell for cell in cells if _is_known(cell)}
         if expected and {*map(fold, expected)} <= {*map(fold, cells)}:
             return row
-        if len(cells) < least:
-            continue
-        if {"zh", "ug"} <= {named_language(cell) for cell in known}:
+        if {"zh", "ug"} <= set(map(named_language, known)):
             return row
-        if {"H", "A"} <= set(map(_script, cells)) and len(cells) >= usual and len(known) < 3:
-            return None  # a pair, even if it is 问题 and سوئال
-        if len(known) >= 2 or (
-            known and not wide and all(map(_is_label, cells)) and 2 * len(known) >= len(cells) >= usual
-        ):
-            return row
-        if len(cells) >= usual:
-            if not wide and _is_unlike_its_columns(row.cells, top[at + 1 :]):
-                return row
-            wide += 1
-            if wide > 3 or least == 1:
+        if {"zh", "ug"} <= set(map(language, cells)) and len(known) < 3:  # even 问题 and سوئال are a pair
+            if len(cells) >= usual:
                 break
-    return None
+        elif len(known) > max(1, most):
+            best, most = row, len(known)
+        elif at == first_full and not best:
+            labels = len(set(cells)) == len(cells) and all(map(_is_label, cells))
+            if labels and (2 * len(known) >= len(cells) or _is_unlike_its_columns(row.cells, top[at + 1 :])):
+                best = row
+    return best

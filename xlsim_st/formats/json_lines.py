@@ -27,10 +27,10 @@ def read_json_lines(path: Path, encoding: str | None) -> Iterator[Record]:
             continue
         try:
             value = json.loads(line, strict=False)
-            if isinstance(value, list):
+            if isinstance(value, list) and not any(isinstance(cell, dict | list) for cell in value):
                 value = {f"column {place}": cell for place, cell in enumerate(value, 1)}
             if not isinstance(value, dict):
-                raise ValueError("got a bare value")
+                raise ValueError("got an array of rows or a bare value")
             values = dict(_flatten(value))
             "".join([*values, *values.values()]).encode()  # an escape can spell half a character
         except (ValueError, RecursionError) as error:

@@ -47,8 +47,9 @@ def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[str]:
         try:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
                 line = line.removesuffix("\n")
-                if NOT_TEXT.search(line):
-                    raise InputError(f"{path}, line {number}: not {encoding} text; {ENCODING_HINT}")
+                if found := NOT_TEXT.search(line):
+                    cause = "holds a NUL character, so is not" if found[0] == "\0" else "not"
+                    raise InputError(f"{path}, line {number}: {cause} {encoding} text; {ENCODING_HINT}")
                 if len(line) > MAX_LINE:
                     raise InputError(
                         f"{path}, line {number}: longer than the limit of {MAX_LINE:,} characters"

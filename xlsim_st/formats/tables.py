@@ -11,7 +11,7 @@ from pathlib import Path
 from xlsim_st.errors import InputError
 from xlsim_st.formats import catalogues
 from xlsim_st.formats.delimited import read_delimited
-from xlsim_st.formats.header import distinct, find_header, fold, names_an_id
+from xlsim_st.formats.header import distinct, find_header, fold, listed, names_an_id
 from xlsim_st.formats.json_lines import read_json_lines
 from xlsim_st.formats.lines import require_file
 from xlsim_st.formats.rows import Record, Row, Table
@@ -144,4 +144,4 @@ def find_column(path: str | Path, header: Sequence[str], name: str) -> int:
     for names, wanted in (header, name), ([*map(fold, header)], fold(name)), (numbers, name.strip()):
         if wanted in names:
             return names.index(wanted)
-    raise InputError(f"{path}: has no column {name!r}; its columns are {', '.join(header)}")
+    raise InputError(f"{path}: has no column {name!r}; its columns are {listed(header)}")

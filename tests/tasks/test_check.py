@@ -1,0 +1,52 @@
+from itertools import islice, repeat
+
+import pytest
+
+from xlsim_st.tasks.check import check_pairs
+
+
+def one(encoder, *pair):
+    (result,) = check_pairs([pair], encoder)
+    return result
+
+
+@pytest.mark.parametrize(
+    ("zh", "ug", "verdict", "reason"),
+    [
+        ("茶好", "چاي ياخشى", "match", None),
+        ("茶好", "chay yaxshi", "match", None),
+        ("茶好", "чай яхши", "match", None),
+        ("茶不好", "چاي ياخشى", "conflict", None),
+        ("茶好", "تاغ چوڭ", "unrelated", None),
+        ("3茶", "5 تاغ", "unrelated", None),
+        (
+            "我好新大书茶水花30",
+            "مەن ياخشى يېڭى چوڭ كىتاب چاي سۇ گۈل 40",
+            "conflict",
+            "numbers differ: 30, 40",
+        ),
+        ("茶好", " \u200b", "unchecked", "empty: no Uyghur text"),
+        ("", "چاي", "unchecked", "empty: no Chinese text"),
+        ("", "", "unchecked", "empty: no Chinese or Uyghur text"),
+        ("茶好", "茶好", "unchecked", "untranslated: both sides are the same"),
+        ("茶好", "The tea is good", "unchecked", "untranslated: the Uyghur side is not Uyghur"),
+        ("The tea is good", "چاي ياخشى", "unchecked", "untranslated: the Chinese side is not Chinese"),
+        ("茶", "چاي " * 63, "unchecked", "too long: the Uyghur side has 65 tokens, and the model reads 64"),
+        ("茶", "چاي " * 62, "match", None),
+    ],
+    ids=range(15),
+)
+def test_verdicts_in_either_order(encoder, zh, ug, verdict, reason):
+    result = one(encoder, zh, ug)
+    assert result == one(encoder, ug, zh)
+    assert (result.zh, result.ug, result.verdict, result.reason) == (zh, ug, verdict, reason)
+    assert (result.score is None) == (verdict == "unchecked") == (not encoder.encoded)
+
+
+def test_results_keep_their_order_across_chunks(encoder):
+    pairs = [("茶", "چاي"), ("茶", ""), ("茶", "تاغ")]
+    assert list(check_pairs(pairs * 100, encoder)) == [one(encoder, *pair) for pair in pairs] * 100
+
+
+def test_pairs_are_streamed(encoder):
+    assert len(list(islice(check_pairs(repeat(("茶", "چاي")), encoder), 3))) == 3
