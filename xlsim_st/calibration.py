@@ -19,6 +19,7 @@ class Calibration:
 
     match: float = 0.6  # least agreement of a translation
     related: float = 0.3  # least cosine of two sentences on one subject
+    cosine: float = 0.6  # least cosine of a translation, for those who do without the read-out
     margin: float = 1.15  # least ratio margin of a mined pair
     meaning_dimensions: tuple[int, ...] = ()
     meaning_weight: float = 1.0
@@ -50,7 +51,9 @@ class Calibration:
         try:
             return cls(**fields | {"meaning_dimensions": tuple(fields.get("meaning_dimensions", ()))})
         except TypeError as error:
-            raise InputError(f"{name}: the `{CONFIG_KEY}` entry of config.json is damaged ({error})") from error
+            raise InputError(
+                f"{name}: the `{CONFIG_KEY}` entry of config.json is damaged ({error})"
+            ) from error
 
     def warn_unless_fitted_on(self, fingerprint: str, name: str) -> None:
         if self.fingerprint != fingerprint:

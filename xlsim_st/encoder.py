@@ -47,9 +47,13 @@ class Encoder(ABC):
         rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
         distinct = list(rows)
         vectors = np.empty((len(distinct), self.dimension), dtype=np.float32)
-        with tqdm(total=len(distinct), unit="sentence", delay=2, leave=False, disable=not self.progress) as bar:
+        with tqdm(
+            total=len(distinct), unit="sentence", delay=2, leave=False, disable=not self.progress
+        ) as bar:
             for start in range(0, len(distinct), _CHUNK):
-                lengths = [min(n, self.max_tokens) for n in self.token_counts(distinct[start : start + _CHUNK])]
+                lengths = [
+                    min(n, self.max_tokens) for n in self.token_counts(distinct[start : start + _CHUNK])
+                ]
                 for batch in token_batches(lengths, max(self.batch_tokens, self.max_tokens)):
                     batch = [start + row for row in batch]
                     vectors[batch] = self.embed_batch([distinct[row] for row in batch])

@@ -45,9 +45,9 @@ def all_records(files: Files) -> list[Record]:
     return gather(files, _set_sentences())
 
 
-def held_out_keys(records: Sequence[Record]) -> set[str]:
+def held_out_sentences(records: Sequence[Record]) -> list[str]:
     held_out = [text for record in records if record.split != "train" for text in record.sentences()]
-    return set(map(sentence_key, [*held_out, *_set_sentences()]))
+    return [*held_out, *_set_sentences()]
 
 
 def build_sets(files: Files, records: Sequence[Record], split: str) -> Sets:

@@ -8,6 +8,7 @@ import torch
 from datasets import Dataset
 from safetensors.torch import load_file, save_file
 from sentence_transformers import SentenceTransformerTrainingArguments
+from torch.utils.data import BatchSampler, SequentialSampler
 
 from xlsim_st.fit.lessons import Lesson, LessonCollator
 from xlsim_st.fit.meaning_loss import LossWeights, MeaningLoss
@@ -24,7 +25,10 @@ class AdapterTrainer(FloodingTrainer):
 
     def _save(self, output_dir: str, state_dict: Any = None) -> None:
         Path(output_dir).mkdir(parents=True, exist_ok=True)
-        save_file({name: weight.contiguous() for name, weight in self._trained().items()}, Path(output_dir, _WEIGHTS))
+        save_file(
+            {name: weight.contiguous() for name, weight in self._trained().items()},
+            Path(output_dir, _WEIGHTS),
+        )
 
     def _load_from_checkpoint(self, checkpoint_path: str) -> None:
         stored = load_file(Path(checkpoint_path, _WEIGHTS))
@@ -33,6 +37,10 @@ class AdapterTrainer(FloodingTrainer):
 
     def add_model_card_callback(self, default_args_dict: dict[str, Any]) -> None:
         """No card: its examples would copy training sentences, which may be a user's, into the model."""
+
+
+def _in_order(dataset: Dataset, batch_size: int, drop_last: bool, **_: Any) -> BatchSampler:
+    return BatchSampler(SequentialSampler(dataset), batch_size, drop_last)
 
 
 def lesson_trainer(
@@ -54,6 +62,7 @@ def lesson_trainer(
             layer.p = 0.0  # on a CPU, drawing the masks takes a large share of a step
     defaults = {
         "per_device_train_batch_size": 1,
+        "batch_sampler": _in_order,
         "num_train_epochs": 1,
         "warmup_steps": 0.04,
         "adam_beta2": 0.98,

@@ -28,7 +28,9 @@ class _IntegerMatrix:
         weight = (weight / self.balance).contiguous()
         scales = weight.abs().amax(1).double().clamp(min=1e-12) / 127
         with warnings.catch_warnings(action="ignore"):
-            integers = torch.quantize_per_channel(weight, scales, torch.zeros(len(weight)).long(), 0, torch.qint8)
+            integers = torch.quantize_per_channel(
+                weight, scales, torch.zeros(len(weight)).long(), 0, torch.qint8
+            )
         self.packed = torch.ops.quantized.linear_prepack(integers, None)
 
     def __call__(self, rows: torch.Tensor) -> torch.Tensor:

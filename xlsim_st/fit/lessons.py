@@ -23,7 +23,9 @@ class Lesson:
     @classmethod
     def of_pairs(cls, *pairs: tuple[str, str], similarity: float | None = None) -> "Lesson":
         """Each (Chinese, Uyghur) pair is one meaning."""
-        sides = [(text, side, meaning) for meaning, pair in enumerate(pairs) for side, text in enumerate(pair)]
+        sides = [
+            (text, side, meaning) for meaning, pair in enumerate(pairs) for side, text in enumerate(pair)
+        ]
         return cls(tuple(Sentence(text, bool(side), meaning) for text, side, meaning in sides), similarity)
 
 

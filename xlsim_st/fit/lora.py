@@ -52,7 +52,9 @@ def add_adapters(transformer: Any, rank: int, word_rank: int = 0) -> None:
 
 
 def _adapted(transformer: Any) -> Iterator[tuple[str, _Adapted]]:
-    return ((name, module) for name, module in list(transformer.named_modules()) if isinstance(module, _Adapted))
+    return (
+        (name, module) for name, module in list(transformer.named_modules()) if isinstance(module, _Adapted)
+    )
 
 
 def factors(transformer: Any) -> dict[str, torch.Tensor]:
@@ -66,9 +68,11 @@ def factors(transformer: Any) -> dict[str, torch.Tensor]:
 
 @torch.no_grad()
 def set_factors(transformer: Any, values: Mapping[str, torch.Tensor]) -> None:
+    """Start from another model's updates, which may be of a lower rank."""
     for name, module in _adapted(transformer):
-        module.up.copy_(values[f"{name}.up"])
-        module.down.copy_(values[f"{name}.down"])
+        up, down = values[f"{name}.up"], values[f"{name}.down"]
+        module.up[:, : len(down)] = up
+        module.down[: len(down)] = down
 
 
 @torch.no_grad()

@@ -47,7 +47,9 @@ class MeaningLoss(torch.nn.Module):
         self.keys = self.bank.bfloat16() if has_fast_bfloat16(model.device) else self.bank
         self.weights = weights
 
-    def forward(self, sentence_features: Sequence[dict[str, Any]], labels: torch.Tensor) -> dict[str, torch.Tensor]:
+    def forward(
+        self, sentence_features: Sequence[dict[str, Any]], labels: torch.Tensor
+    ) -> dict[str, torch.Tensor]:
         vectors = functional.normalize(embed_features(self.model, sentence_features[0]), dim=1)
         lesson, meaning, uyghur, teacher_row, grade = labels.unbind(1)
         cosines = vectors @ vectors.T
@@ -63,7 +65,9 @@ class MeaningLoss(torch.nn.Module):
             **self._held(vectors, cosines, teacher_row.long(), ~together),
         }
         if self.head is not None:
-            terms["softmax"] = self._softmax(self.head, vectors, true & (uyghur == 1), changed & (uyghur == 1))
+            terms["softmax"] = self._softmax(
+                self.head, vectors, true & (uyghur == 1), changed & (uyghur == 1)
+            )
         return {name: getattr(self.weights, name) * term for name, term in terms.items()}
 
     def _verdict(self, cosines: torch.Tensor, true: torch.Tensor, changed: torch.Tensor) -> torch.Tensor:
@@ -80,7 +84,9 @@ class MeaningLoss(torch.nn.Module):
     ) -> dict[str, torch.Tensor]:
         held = rows >= 0
         ours, theirs = functional.normalize(vectors[:, : self.bank.shape[1]], dim=1), self.bank[rows]
-        our_ranks, their_ranks = (_SCALE * (x.to(self.keys.dtype) @ self.keys.T).float() for x in (ours, theirs))
+        our_ranks, their_ranks = (
+            _SCALE * (x.to(self.keys.dtype) @ self.keys.T).float() for x in (ours, theirs)
+        )
         divergence = functional.kl_div(
             our_ranks.log_softmax(1), their_ranks.log_softmax(1), reduction="none", log_target=True
         )
@@ -90,10 +96,14 @@ class MeaningLoss(torch.nn.Module):
             "layout": _mean((cosines - theirs @ theirs.T).square(), apart & held & held[:, None]),
         }
 
-    def _softmax(self, head: Any, vectors: torch.Tensor, true: torch.Tensor, changed: torch.Tensor) -> torch.Tensor:
+    def _softmax(
+        self, head: Any, vectors: torch.Tensor, true: torch.Tensor, changed: torch.Tensor
+    ) -> torch.Tensor:
         chinese, uyghur = (true | changed).nonzero().unbind(1)
         # At unit length the coordinates are too small for a linear layer to learn from quickly.
         scaled = vectors * vectors.shape[1] ** 0.5
         labels = true[chinese, uyghur]
-        losses = functional.cross_entropy(head.logits(scaled[chinese], scaled[uyghur]), labels.long(), reduction="none")
+        losses = functional.cross_entropy(
+            head.logits(scaled[chinese], scaled[uyghur]), labels.long(), reduction="none"
+        )
         return (_mean(losses, labels) + _mean(losses, ~labels)) / 2

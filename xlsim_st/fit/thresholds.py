@@ -42,4 +42,4 @@ def fit_verdict(start: Calibration, zh: np.ndarray, ug: np.ndarray, labels: np.n
     strangers = (zh[rng.integers(len(zh), size=5000)] * ug[rng.integers(len(ug), size=5000)]).sum(axis=1)
     own = (zh * ug).sum(axis=1)
     related, _ = steady_threshold(np.concatenate([own, strangers]), np.arange(len(own) + 5000) < len(own))
-    return replace(fitted, related=min(related, fitted.match))
+    return replace(fitted, related=min(related, fitted.match), cosine=steady_threshold(own, labels)[0])

@@ -1,0 +1,67 @@
+"""The lessons of a run, from the training split and the untranslated Uyghur."""
+
+import random
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from hub_card.dataset.corpora import TATOEBA_TEST, untranslated_uyghur
+from hub_card.dataset.files import Files, read_table
+from hub_card.dataset.records import MODEL, Record, Variant
+from hub_card.dataset.separate import near_duplicates, sentence_key
+from training.benchmark.sets import FOLDER, held_out_sentences
+from xlsim_st.fit.lessons import Lesson, Sentence
+from xlsim_st.fit.plan import repeated
+from xlsim_st.text.spelling import clean
+
+_COSINE_BY_SCORE = (0.1, 0.27, 0.4, 0.52, 0.63, 0.74)
+_SOFTWARE = ("android", "django", "wagtail", "libreoffice")
+_UNTRANSLATED = 3000
+
+
+def _lesson(record: Record, variants: Sequence[Variant]) -> Lesson:
+    meanings = {record.zh: 0, record.ug: 0}
+    sentences = [Sentence(record.zh, False), Sentence(record.ug, True)]
+    for number, variant in enumerate(variants, 1):
+        for text, uyghur in ((variant.zh, False), (variant.ug, True)):
+            if text not in meanings:
+                meanings[text] = 0 if variant.kind == "same" else number
+                sentences.append(Sentence(text, uyghur, meanings[text]))
+    return Lesson(tuple(sentences))
+
+
+def lessons_by_group(files: Files, records: Sequence[Record]) -> dict[str, list[Lesson]]:
+    """Grouped by source. Rule-made edits are a group of their own, `<source>+rules`."""
+    groups: dict[str, list[Lesson]] = defaultdict(list)
+    for record in records:
+        if record.split == "train":
+            source = "software" if record.source.startswith(_SOFTWARE) else record.source
+            written = [variant for variant in record.variants if variant.origin == MODEL]
+            group = source if written or not record.variants else f"{source}+rules"
+            groups[group].append(_lesson(record, written or record.variants))
+
+    held_out = [*held_out_sentences(records), *files.lines(f"{TATOEBA_TEST}.uig")]
+    rows = read_table(FOLDER / "rewordings.train.tsv")
+    quads = [[clean(row[name]) for name in ("zh_a", "ug_a", "zh_b", "ug_b")] for row in rows]
+    close = near_duplicates([text for quad in quads for text in quad], held_out)
+    for row, (zh_a, ug_a, zh_b, ug_b) in zip(rows, quads, strict=True):
+        if close.isdisjoint((zh_a, ug_a, zh_b, ug_b)):
+            cosine = float(np.interp(float(row["score"]), range(6), _COSINE_BY_SCORE))
+            groups["rewordings"].append(Lesson.of_pairs((zh_a, ug_a), (zh_b, ug_b), similarity=cosine))
+
+    taken = set(map(sentence_key, held_out))
+    texts = sorted({clean(text) for text in untranslated_uyghur(files) if sentence_key(text) not in taken})
+    texts = random.Random(0).sample(texts, min(len(texts), _UNTRANSLATED))
+    groups["untranslated"] = [Lesson((Sentence(text, True),)) for text in texts]
+    return groups
+
+
+def place(
+    groups: Mapping[str, Sequence[Lesson]], passes: Mapping[str, float], scale: float, seed: int
+) -> list[tuple[float, Lesson]]:
+    """Every group `scale` times as often as `passes` says, spread evenly over the run."""
+    rng = random.Random(seed)
+    return [
+        item for name, times in passes.items() for item in repeated(groups.get(name, []), times * scale, rng)
+    ]

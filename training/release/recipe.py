@@ -1,0 +1,58 @@
+"""The settings of one run, as recipes.toml gives them."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from xlsim_st.errors import InputError
+from xlsim_st.fit.meaning_loss import LossWeights
+from xlsim_st.pretrained.delta import Backbone
+
+RECIPES = Path(__file__).with_name("recipes.toml")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    backbone: Backbone
+    seed: int
+    vocabulary: int  # tokens kept
+    layers: int  # lowest layers kept
+    rank: int
+    word_rank: int
+    topic_dimensions: int  # held to the teacher; the others are free to carry meaning
+    shrinkage: float  # of the whitening of the teacher's vectors
+    passes: dict[str, float]  # how often each group of lessons is seen
+    scale: float  # multiplies every entry of `passes`
+    step_tokens: int
+    learning_rate: float
+    map_learning_rate: float  # of the last linear map
+    loss: LossWeights = field(default_factory=LossWeights)
+    meaning_scale: float = 1.0  # applied to the free dimensions after training: meaning against search
+    parent: str | None = None  # the recipe whose result is this one's start and its teacher
+    whitening: bool = True
+    prefix: bool = False
+    head: bool = False
+    flood_level: float | None = None
+    ascent_ratio: float | None = None  # backstitch's ε2 / ε1
+    adversarial: float | None = None  # length of the push given to a sentence's input vectors
+
+
+def read_recipes(path: Path = RECIPES) -> dict[str, Recipe]:
+    """Each table is a recipe. One with `like` takes what it leaves out from that earlier one."""
+    tables: dict[str, dict[str, Any]] = {}
+    try:
+        for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            inherited = tables[table.pop("like")] if "like" in table else {}
+            merged = {key: inherited.get(key, {}) | table.get(key, {}) for key in ("passes", "loss")}
+            tables[name] = inherited | table | merged
+        return {
+            name: Recipe(
+                name,
+                **table | {"backbone": Backbone(**table["backbone"]), "loss": LossWeights(**table["loss"])},
+            )
+            for name, table in tables.items()
+        }
+    except (tomllib.TOMLDecodeError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: {type(error).__name__}: {error}") from error

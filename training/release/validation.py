@@ -1,0 +1,49 @@
+"""The figures that recipes are chosen on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from training.benchmark import measures
+from training.benchmark.measures import Embed
+from training.benchmark.sets import Sets
+from xlsim_st.fit.forward import embed_texts
+
+_FLORES = 300  # enough to show damage; the whole set is as good as solved
+
+
+def sentences(sets: Sets) -> list[str]:
+    quads = [text for group in sets.quads.values() for quad in group for text in quad[1:]]
+    pools = [text for pair in [*sets.pools["strings"], *sets.pools["flores"][:_FLORES]] for text in pair]
+    rows = [
+        text for row in [*sets.graded, *sets.faq] for name, text in row.items() if name[:2] in ("zh", "ug")
+    ]
+    return list(dict.fromkeys([*quads, *pools, *rows]))
+
+
+def lookup(texts: Sequence[str], vectors: np.ndarray) -> Embed:
+    rows = {text: row for row, text in enumerate(texts)}
+    unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    return lambda wanted: unit[[rows[text] for text in wanted]]
+
+
+def figures(embed: Embed, sets: Sets) -> dict[str, float]:
+    shares = {
+        name: measures.right_at_best_threshold(measures.cosines(embed, *measures.quad_pairs(quads))).mean()
+        for name, quads in sets.quads.items()
+    }
+    shares |= {
+        "flores_top1": measures.found_both_ways(embed, sets.pools["flores"][:_FLORES]).mean(),
+        "strings_top1": measures.found_both_ways(embed, sets.pools["strings"]).mean(),
+        "graded_zh": measures.spearman(measures.graded_scores(embed, sets.graded, "zh_b")),
+        "graded_across": measures.spearman(measures.graded_scores(embed, sets.graded, "ug_b")),
+        "faq_across": measures.faq_found(embed, sets.faq, measures.ACROSS).mean(),
+        "faq_uyghur": measures.faq_found(embed, sets.faq, measures.WITHIN_UYGHUR).mean(),
+    }
+    return {name: round(100 * float(share), 1) for name, share in shares.items()}
+
+
+def embed_sets(model: Any, sets: Sets) -> Embed:
+    texts = sentences(sets)
+    return lookup(texts, embed_texts(model, texts, "Validating").numpy())
