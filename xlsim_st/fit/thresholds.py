@@ -1,5 +1,6 @@
 """Fitting a model's thresholds on held-out pairs."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -30,10 +31,16 @@ def steady_threshold(scores: np.ndarray, labels: np.ndarray) -> tuple[float, flo
     return round(float(np.median(_STEPS[curve >= curve.max() - 1e-4])), 3), float(curve.max())
 
 
-def fit_verdict(start: Calibration, zh: np.ndarray, ug: np.ndarray, labels: np.ndarray) -> Calibration:
+def fit_verdict(
+    start: Calibration,
+    zh: np.ndarray,
+    ug: np.ndarray,
+    labels: np.ndarray,
+    stretches: Sequence[float] = _STRETCHES,
+) -> Calibration:
     """Fit the read-out and both thresholds on the unit vectors of true pairs and changed ones."""
     candidates = []
-    for stretch in _STRETCHES if start.meaning_dimensions else (1.0,):
+    for stretch in stretches if start.meaning_dimensions else (1.0,):
         candidate = replace(start, meaning_weight=stretch)
         threshold, accuracy = steady_threshold(candidate.agreement(zh, ug), labels)
         candidates.append((accuracy, replace(candidate, match=threshold)))

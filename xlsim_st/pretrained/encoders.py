@@ -1,8 +1,39 @@
 """Opens a model on a backend, importing only that backend."""
 
+import hashlib
+import sys
+from pathlib import Path
 from typing import Any
 
 from xlsim_st.encoder import Encoder
+from xlsim_st.errors import InputError
+from xlsim_st.pretrained import onnx_encoder, shipped
+
+
+def _torch(model: Any, device: str | None) -> Any:
+    from xlsim_st.pretrained.torch_encoder import TorchEncoder
+
+    return TorchEncoder.open(model, device)
+
+
+def _onnx_folder(model: Any) -> Path:
+    """The model's ONNX form, converted once. A shipped model is found again without importing torch."""
+    delta = shipped.delta_path(model)
+    source = None if delta else _torch(model, "cpu")
+
+    def build(folder: Path) -> None:
+        from xlsim_st.pretrained.onnx_export import write_onnx
+
+        loaded = (source or _torch(model, "cpu")).model
+        print(f"Converting {model} to ONNX; this happens once.", file=sys.stderr)
+        write_onnx(loaded, folder)
+
+    converter = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("onnx_*.py")))
+    name = source.fingerprint[:16] if source else shipped.cache_name(delta)
+    thresholds = repr(source.stored_calibration).encode() if source else b""
+    return shipped.cached_folder(
+        f"{name}-onnx-{hashlib.sha256(converter + thresholds).hexdigest()[:8]}", build
+    )
 
 
 def open_encoder(
@@ -11,8 +42,17 @@ def open_encoder(
     """`model` is a shipped name, a folder, a Hub id, a `SentenceTransformer` or an `Encoder`."""
     if isinstance(model, Encoder):
         return model
-    from xlsim_st.pretrained.torch_encoder import TorchEncoder
-
-    encoder = TorchEncoder.open(model, device)
+    named = isinstance(model, str | Path) and not shipped.delta_path(model)
+    exported = named and Path(model, onnx_encoder.SETTINGS).is_file()
+    if exported and backend == "torch":
+        raise InputError(f"{model} is an ONNX export, which the torch backend cannot run")
+    if exported or backend == "onnx":
+        if device not in (None, "cpu"):
+            raise InputError(f"the ONNX backend runs on the CPU, not on {device}")
+        encoder: Encoder = onnx_encoder.OnnxEncoder(
+            Path(model) if exported else _onnx_folder(model), str(model)
+        )
+    else:
+        encoder = _torch(model, device)
     encoder.progress = progress
     return encoder

@@ -1,0 +1,125 @@
+"""`xlsim train`."""
+
+import argparse
+import shutil
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from xlsim_st.atomic import require_vacant, staged
+from xlsim_st.cli.file_options import add_file_options
+from xlsim_st.cli.options import add_model_options, note
+from xlsim_st.errors import InputError
+from xlsim_st.formats.pairs import Pairs, read_pairs
+from xlsim_st.text.scripts import language, normalize, normalize_uyghur
+
+MOST_PAIRS = 200_000
+_LABEL_COLUMNS = ("label", "labels", "标签", "標籤")
+_LABELS = dict.fromkeys(["1", "1.0", "true", "yes", "match", "是", "对", "正确"], True) | dict.fromkeys(
+    ["0", "0.0", "false", "no", "conflict", "unrelated", "否", "错", "错误"], False
+)
+
+
+def _epochs(text: str) -> float:
+    if not 0.1 <= float(text) <= 100:
+        raise argparse.ArgumentTypeError(f"expected a number from 0.1 to 100, got {text}")
+    return float(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="pairs in any format that `check` reads; a label column is optional",
+    )
+    parser.add_argument(
+        "second", type=Path, nargs="?", metavar="FILE2", help="the other language, if it is apart"
+    )
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
+    parser.add_argument("--epochs", type=_epochs, default=2.0, help="passes over the pairs (default: 2)")
+    parser.add_argument("--seed", type=int, default=0)
+    add_file_options(parser)
+    add_model_options(parser, backend=False)
+
+
+def _label_column(pairs: Pairs) -> str | None:
+    """The column named label, or else an unnamed one that holds just the two labels."""
+    for name in pairs.header:
+        if name.strip().lower() in _LABEL_COLUMNS:
+            return name
+    for name in (name for name in pairs.header if name.startswith("column ")):
+        if {_LABELS.get(pair.fields[name].strip().lower()) for pair in pairs} == {True, False}:
+            return name
+    return None
+
+
+def _rows(path: Path, pairs: Pairs) -> Iterator[tuple[str, str, bool]]:
+    """The pairs that have both languages, normalised."""
+    column = _label_column(pairs)
+    note(
+        f"Labels from the column “{column}”"
+        if column
+        else "No label column: every pair counts as a translation"
+    )
+    for pair in pairs:
+        zh, ug = normalize(pair.zh.strip()), normalize_uyghur(pair.ug.strip())
+        if (language(zh), language(ug)) == ("zh", "ug"):
+            label = pair.fields[column].strip() if column else "1"
+            if label.lower() not in _LABELS:
+                raise InputError(f"{path}, row {pair.row}: expected the label 1 or 0, got {label!r}")
+            yield zh, ug, _LABELS[label.lower()]
+
+
+def _report(outcome: Any) -> None:
+    print(f"Trained on {outcome.trained:,} pairs and held out {outcome.held:,}.")
+    print(f"{'On the held-out pairs':28}{'before':>8}{'after':>8}")
+    titles = ("Translation found first, %", "Verdict right, %")
+    for title, before, after in zip(titles, outcome.before, outcome.after, strict=True):
+        if after is None:
+            note("Too few false or edited pairs were held out to refit the thresholds, so the old ones stay")
+        else:
+            print(f"{title:28}{before:8.1f}{after:8.1f}")
+
+
+def run(args: argparse.Namespace) -> None:
+    require_vacant(args.out)
+    pairs = read_pairs(args.file, args.second, columns=args.columns, encoding=args.encoding, sheet=args.sheet)
+    if len(pairs) > MOST_PAIRS:
+        raise InputError(f"{args.file} has {len(pairs):,} pairs, and training takes at most {MOST_PAIRS:,}")
+    rows = list(_rows(args.file, pairs))
+    if not (find_spec("accelerate") and find_spec("datasets")):
+        raise InputError('training needs more packages: pip install "xlsim-st[train]"')
+
+    from accelerate import PartialState
+
+    from xlsim_st.fit.examples import Example, split
+    from xlsim_st.fit.finetune import finetune
+    from xlsim_st.pretrained.export import write_folder
+    from xlsim_st.pretrained.loading import quiet_weights
+    from xlsim_st.pretrained.torch_encoder import TorchEncoder
+
+    encoder = TorchEncoder.open(args.model, args.device)
+    lengths = encoder.token_counts([text for row in rows for text in row[:2]])
+    examples = [
+        Example(*row)
+        for at, row in enumerate(rows)
+        if max(lengths[2 * at : 2 * at + 2]) <= encoder.max_tokens
+    ]
+    if skipped := len(pairs) - len(examples):
+        note(f"Leaving out {skipped:,} pairs with an empty, untranslated or too long side")
+    try:
+        training, held = split(examples, args.seed)
+    except InputError as error:
+        raise InputError(f"{args.file}: {error}") from error
+    out = args.out.resolve()
+    checkpoints = out.with_name(f"{out.name}.xlsim-checkpoints")
+    outcome = finetune(encoder.model, training, held, checkpoints, args.epochs, args.seed)
+    if PartialState().is_main_process:
+        require_vacant(out)
+        with staged(out) as draft, quiet_weights():
+            write_folder(encoder.model, draft)
+        shutil.rmtree(checkpoints)
+        _report(outcome)
+        note(f"Wrote {args.out}")

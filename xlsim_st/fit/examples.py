@@ -1,0 +1,73 @@
+"""A user's pairs as lessons, with a part held out."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from xlsim_st.errors import InputError
+from xlsim_st.fit.lessons import Lesson, Sentence
+from xlsim_st.text.edits import minimal_edits
+
+FEWEST_PAIRS = 50
+_HELD_SHARE, _MOST_HELD = 0.2, 500
+
+
+class Example(NamedTuple):
+    zh: str
+    ug: str
+    true: bool = True
+
+
+def split(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
+    """Training and held-out examples. Pairs that share a sentence stay together."""
+    examples = sorted(set(examples))
+    if (count := sum(example.true for example in examples)) < FEWEST_PAIRS:
+        raise InputError(f"expected at least {FEWEST_PAIRS} different true pairs, got {count}")
+    linked = DisjointSet(text for example in examples for text in example[:2])
+    for example in examples:
+        # False pairs made by shuffling would link the whole file, so only true ones link.
+        if example.true:
+            linked.merge(example.zh, example.ug)
+    groups: dict[str, list[Example]] = {}
+    for example in examples:
+        if example.true:
+            groups.setdefault(linked[example.zh], []).append(example)
+    held: list[Example] = []
+    wanted = min(_HELD_SHARE * count, _MOST_HELD)
+    for group in random.Random(seed).sample(list(groups.values()), len(groups)):
+        if len(held) + len(group) <= wanted:
+            held += group
+    if len(held) < wanted / 2:
+        raise InputError("too many pairs share a sentence for any to be held out")
+    kept_back = {text for example in held for text in example[:2]}
+    held += [example for example in examples if not example.true and kept_back.intersection(example[:2])]
+    return [example for example in examples if kept_back.isdisjoint(example[:2])], held
+
+
+def _edits(example: Example) -> list[tuple[str, str]]:
+    return [(edit.zh, edit.ug) for edit in minimal_edits(example.zh, example.ug, random.Random(example.ug))]
+
+
+def lessons(examples: Sequence[Example], held: Sequence[Example]) -> list[Lesson]:
+    """Each true pair with its minimal edits, and each false pair as two meanings."""
+    kept_back = {text for example in held for text in example[:2]}
+    return [
+        Lesson.of_pairs((example.zh, example.ug), *filter(kept_back.isdisjoint, _edits(example)))
+        if example.true
+        else Lesson((Sentence(example.zh, False, 0), Sentence(example.ug, True, 1)))
+        for example in examples
+    ]
+
+
+def with_edits(examples: Sequence[Example]) -> list[Example]:
+    """The examples, and each true pair's sides against the other's minimal edits."""
+    false = [
+        crossed
+        for example in examples
+        if example.true
+        for zh, ug in _edits(example)
+        for crossed in (Example(example.zh, ug, False), Example(zh, example.ug, False))
+    ]
+    return [*examples, *false]

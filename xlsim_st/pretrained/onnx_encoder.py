@@ -1,0 +1,59 @@
+"""An encoder over an ONNX export. Imports no torch."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from xlsim_st.calibration import CONFIG_KEY, Calibration
+from xlsim_st.encoder import Encoder
+from xlsim_st.errors import InputError
+
+FORMAT = 1
+GRAPH, SETTINGS = "model.onnx", "xlsim_onnx.json"
+NEEDS_EXTRA = 'ONNX needs more packages: pip install "xlsim-st[onnx]"'
+
+
+class OnnxEncoder(Encoder):
+    """It has the fingerprint of the model that it was exported from, so one index serves both backends."""
+
+    batch_tokens = 512
+
+    def __init__(self, folder: Path, name: str) -> None:
+        try:
+            import onnxruntime
+        except ImportError as error:
+            raise InputError(NEEDS_EXTRA) from error
+        try:
+            self.settings = json.loads((folder / SETTINGS).read_bytes())
+            if (found := self.settings["format"]) != FORMAT:
+                raise ValueError(f"expected format {FORMAT}, got {found}; upgrade xlsim-st")
+            self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self.session = onnxruntime.InferenceSession(folder / GRAPH, providers=["CPUExecutionProvider"])
+        except Exception as error:  # tokenizers and onnxruntime raise nothing narrower
+            raise InputError(f"could not load the ONNX model in {folder}: {error}") from error
+        self.name = name
+        self.dimension = self.settings["dimension"]
+        self.max_tokens = self.tokenizer.truncation["max_length"]
+        self.pad_id = self.tokenizer.padding["pad_id"]
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+        self.stored_calibration = Calibration.from_config(self.settings[CONFIG_KEY], name)
+
+    @property
+    def fingerprint(self) -> str:
+        return str(self.settings["fingerprint"])
+
+    def token_counts(self, texts: Sequence[str]) -> list[int]:
+        return [len(encoding) for encoding in self.tokenizer.encode_batch_fast(list(texts))]
+
+    def embed_batch(self, texts: Sequence[str]) -> np.ndarray:
+        rows = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(list(texts))]
+        ids = np.full((len(rows), min(max(map(len, rows)), self.max_tokens)), self.pad_id, dtype=np.int64)
+        mask = np.zeros_like(ids)
+        for at, row in enumerate(rows):
+            row = [*row[:-1][: self.max_tokens - 1], row[-1]]  # a cut sentence keeps its closing token
+            ids[at, : len(row)], mask[at, : len(row)] = row, 1
+        return self.session.run(None, {"input_ids": ids, "attention_mask": mask})[0][:, : self.dimension]

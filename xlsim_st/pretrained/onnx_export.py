@@ -1,0 +1,69 @@
+"""Writes a model's whole pipeline as one int8 ONNX graph, beside its tokenizer."""
+
+import json
+import logging
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+from tokenizers import Tokenizer
+
+from xlsim_st.calibration import CONFIG_KEY
+from xlsim_st.errors import InputError
+from xlsim_st.pretrained import onnx_encoder
+from xlsim_st.pretrained.export import has_prefix
+from xlsim_st.pretrained.fingerprint import fingerprint, stored_calibration
+
+
+class _Pipeline(torch.nn.Module):
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
+        return self.model({"input_ids": input_ids, "attention_mask": attention_mask})["sentence_embedding"]
+
+
+def _graph(model: Any) -> Any:
+    example = model.preprocess(["他来了", "ئۇ بۈگۈن كەلمىدى، ئەتە كېلىدۇ"])
+    axes = {0: "batch", 1: "tokens"}
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            _Pipeline(model.cpu().float()).eval(),
+            (example["input_ids"], example["attention_mask"]),
+            output_names=["sentence_embedding"],
+            dynamic_shapes=(axes, axes),
+            opset_version=21,
+            dynamo=True,
+            verbose=False,
+        )
+    graph = program.model_proto
+    for node in graph.graph.node:
+        del node.metadata_props[:]  # stack traces, with the paths of this machine
+    return graph
+
+
+def write_onnx(model: Any, folder: Path) -> None:
+    if has_prefix(model):
+        raise InputError("ONNX cannot compute a feature prefix: use base or small, or the torch backend")
+    try:
+        import onnxscript  # noqa: F401
+
+        from xlsim_st.pretrained.onnx_int8 import quantize
+    except ImportError as error:
+        raise InputError(onnx_encoder.NEEDS_EXTRA) from error
+    settings = {
+        "format": onnx_encoder.FORMAT,
+        "fingerprint": fingerprint(model),
+        "dimension": model.get_embedding_dimension(),
+        CONFIG_KEY: stored_calibration(model, "the model").to_config(),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / onnx_encoder.SETTINGS).write_text(json.dumps(settings, indent=2))
+    tokenizer = Tokenizer.from_str(model.tokenizer.backend_tokenizer.to_str())
+    tokenizer.enable_truncation(model.max_seq_length)
+    tokenizer.enable_padding(pad_id=model.tokenizer.pad_token_id, pad_token=model.tokenizer.pad_token)
+    tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+    quantize(_graph(model), folder / onnx_encoder.GRAPH)
