@@ -16,8 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         choices=["stock", "plugin", "onnx"],
-        help="stock needs only sentence-transformers, plugin carries its own code, onnx needs only onnxruntime "
-        "and tokenizers (default: stock, or plugin for features)",
+        help="stock needs only sentence-transformers, plugin carries its own code, onnx needs only "
+        "onnxruntime and tokenizers (default: stock, or plugin for features)",
     )
 
 

@@ -23,12 +23,13 @@ def fetch(backbone: Backbone) -> Path:
             folder = Path(snapshot_download(backbone.name, revision=backbone.revision, allow_patterns=wanted))
         except Exception as error:  # the Hub's client raises those of its HTTP library too
             raise InputError(
-                f"could not download {backbone.name}, which the model is built from ({type(error).__name__}). "
-                "Set HF_ENDPOINT to a mirror, or copy over a folder that `xlsim export` wrote and pass it as the model"
+                f"could not download {backbone.name}, which the model is built from "
+                f"({type(error).__name__}). Set HF_ENDPOINT to a mirror, or copy over a folder that "
+                "`xlsim export` wrote and pass it as the model"
             ) from error
     if (found := weights_hash(folder)) != backbone.sha256:
         raise InputError(
-            f"{folder / 'model.safetensors'} is not the backbone that this model was trained on: "
+            f"{(folder / 'model.safetensors').resolve()} is not the backbone that this model was trained on: "
             f"expected SHA-256 {backbone.sha256}, found {found}. Delete it to download it again"
         )
     return folder

@@ -22,7 +22,7 @@ _POOLINGS = {
     "mean": "pooling_mode_mean_tokens",
     "max": "pooling_mode_max_tokens",
 }
-_ENTRY = '''"""Saving copies to the root only the first module's code, so that module is defined beside the others."""
+_ENTRY = '''"""Saving copies only the first module's code to the root, so this imports the others."""
 
 {imports}
 
@@ -49,7 +49,7 @@ def _as_stock(module: Any) -> Any:
 
 
 def _as_plugin(module: Any) -> Any:
-    if isinstance(module, Pooling) and module.pooling_mode == "mean":
+    if isinstance(module, Pooling) and module.pooling_mode == "mean" and module.include_prompt:
         return PenultimateMeanPooling(module.get_embedding_dimension(), layer=-1)
     plain = isinstance(module, Dense) and isinstance(module.activation_function, torch.nn.Identity)
     if plain and module.bias and module.out_features <= module.in_features:
@@ -78,6 +78,8 @@ def _save(model: Any, modules: list[Any], folder: Path) -> list[dict[str, Any]]:
     converted.save(str(folder), create_model_card=False)
     if fresh:
         store_calibration(model, calibration)  # the two share one config
+    for weights in folder.rglob("*.safetensors"):
+        shutil.copymode(folder / "modules.json", weights)  # safetensors lets only their owner read them
     tokenizer = json.loads((folder / "tokenizer_config.json").read_bytes())
     if tokenizer.get("tokenizer_class") == "TokenizersBackend":
         tokenizer["tokenizer_class"] = "PreTrainedTokenizerFast"  # its name in every version
@@ -103,6 +105,7 @@ def write_stock(model: Any, folder: Path) -> None:
             _write(path, {"max_seq_length": module.max_seq_length, "do_lower_case": module.do_lower_case})
         elif isinstance(module, Pooling) and module.pooling_mode in _POOLINGS:
             modes = {key: mode == module.pooling_mode for mode, key in _POOLINGS.items()}
+            modes |= {} if module.include_prompt else {"include_prompt": False}
             _write(path, {"word_embedding_dimension": module.get_embedding_dimension(), **modes})
         elif isinstance(module, Dense):
             keys = ("in_features", "out_features", "bias", "activation_function")

@@ -1,6 +1,7 @@
 """`load`: a shipped model, a folder or a Hub id as a plain `SentenceTransformer`."""
 
 import json
+import re
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub.utils import validate_repo_id
+import torch
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer.modules import Transformer
 from sentence_transformers.util import import_from_string, load_file_path
@@ -21,6 +22,7 @@ from xlsim_st.pretrained.delta import Delta
 from xlsim_st.pretrained.export import write_folder
 from xlsim_st.pretrained.fingerprint import store_calibration
 
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _PLUGIN = {
     "FeaturePrefix": "feature_prefix",
     "PenultimateMeanPooling": "pooling",
@@ -63,21 +65,41 @@ def _installed_class(reference: str) -> Any:
     return import_from_string(f"xlsim_st.modules.{_PLUGIN[name]}.{name}")
 
 
+def _read_json(source: str, name: str) -> Any:
+    path = load_file_path(source, name)
+    return json.loads(Path(path).read_bytes()) if path else {}
+
+
 def _open(source: str, device: str | None) -> SentenceTransformer:
-    listing = load_file_path(source, "modules.json")
-    entries = json.loads(Path(listing).read_bytes()) if listing else []
+    entries = _read_json(source, "modules.json")
+    if not entries and Path(source).is_dir() and not Path(source, "config.json").exists():
+        raise ValueError("the folder has no modules.json or config.json")
     safe = {"use_safetensors": True}
     for entry in entries:
-        if entry["type"].endswith(".Dense") and not load_file_path(
-            source, "model.safetensors", entry["path"]
-        ):
+        dense = entry["type"].endswith(".Dense")
+        if dense and not load_file_path(source, "model.safetensors", entry["path"]):
             raise ValueError(f"it has no {entry['path']}/model.safetensors, and pickled weights are not read")
     if all(entry["type"].startswith("sentence_transformers.") for entry in entries):
         return SentenceTransformer(source, device=device, model_kwargs=safe)
-    modules = [
-        _installed_class(e["type"]).load(source, subfolder=e["path"], model_kwargs=safe) for e in entries
-    ]
-    return SentenceTransformer(modules=modules, device=device)
+    classes = [(_installed_class(entry["type"]), entry["path"]) for entry in entries]
+    settings = _read_json(source, "config_sentence_transformers.json")
+    return SentenceTransformer(
+        modules=[module.load(source, subfolder=path, model_kwargs=safe) for module, path in classes],
+        device=device,
+        **{key: settings.get(key) for key in ("prompts", "default_prompt_name", "similarity_fn_name")},
+    )
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".")
+
+
+def _require_device(device: str) -> None:
+    try:
+        torch.zeros(1, device=device).cpu()
+    except Exception as error:  # of another type for each backend
+        cause = _first_line(error).partition(". ")[0]
+        raise InputError(f"cannot use the device {device} ({cause}); cpu always works") from error
 
 
 def load(model: str | Path = "base", device: str | None = None) -> SentenceTransformer:
@@ -85,19 +107,21 @@ def load(model: str | Path = "base", device: str | None = None) -> SentenceTrans
 
     The first use of a shipped model downloads LaBSE and builds the model in the user's cache.
     """
+    if device is not None:
+        _require_device(device)
+    delta = shipped.delta_path(model)
+    remote = not delta and not (model and Path(model).is_dir())
+    if remote and not (isinstance(model, str) and _HUB_ID.fullmatch(model)):
+        raise InputError(
+            f"expected the model to be {', '.join(shipped.NAMES)}, a folder, or a Hub id such as org/name, "
+            f"got {str(model)!r}"
+        )
     with quiet_weights():
-        delta = shipped.delta_path(model)
         source = str(_assembled(delta) if delta else model)
         try:
-            if not Path(source).is_dir():
-                validate_repo_id(source)
-                if "/" not in source or isinstance(model, Path):
-                    raise ValueError(
-                        f"expected {', '.join(shipped.NAMES)}, a folder, or a Hub id such as org/name"
-                    )
             return _open(source, device)
         except Exception as error:  # each library on the way has errors of its own for a damaged folder
-            cause = str(error).strip().partition("\n")[0]
-            remedy = f"; delete {source} to build it again" if delta and not device else ""
-            place = f" on {device}" if device else ""
-            raise InputError(f"could not load the model {model}{place}: {cause}{remedy}") from error
+            remedy = f"; delete {source} to build it again" if delta else ""
+            if remote:
+                remedy = "; no folder has that name. If the Hub is out of reach, set HF_ENDPOINT to a mirror"
+            raise InputError(f"could not load the model {model}: {_first_line(error)}{remedy}") from error

@@ -13,7 +13,16 @@ DELTAS = Path(__file__).with_name("deltas")
 NAMES = ("base", "small", "features")
 _PACKAGE = Path(__file__).parents[1]
 # What a built folder depends on besides its delta.
-_RECIPE = ("text/spelling.py", "pretrained/assemble.py", "pretrained/export.py", "modules/*.py")
+_RECIPE = (
+    "pretrained/assemble.py",
+    "pretrained/export.py",
+    "pretrained/fingerprint.py",
+    "modules/*.py",
+    "text/spelling.py",
+    "text/prefix*",
+    "text/lengths.py",
+    "text/sentiment.py",
+)
 
 
 def delta_path(model: object) -> Path | None:
