@@ -27,10 +27,14 @@ class FusionHead(Module):
         self.head = head
         self.classifier = torch.nn.Linear(HEADS[head] * embedding_dimension, 2)
 
+    def fuse(self, u: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
+        """The classifier's input."""
+        parts = {"uv": [u, v], "uv_diff": [u, v, (u - v).abs()], "diff": [(u - v).abs()]}[self.head]
+        return torch.cat(parts, dim=-1)
+
     def logits(self, u: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
         """For each pair, the scores of the labels 0 (dissimilar) and 1 (similar)."""
-        parts = {"uv": [u, v], "uv_diff": [u, v, (u - v).abs()], "diff": [(u - v).abs()]}[self.head]
-        return self.classifier(torch.cat(parts, dim=-1).to(self.classifier.weight.dtype))
+        return self.classifier(self.fuse(u, v).to(self.classifier.weight.dtype))
 
     def forward(self, features: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
         if self.training and torch.is_grad_enabled():

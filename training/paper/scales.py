@@ -1,0 +1,63 @@
+"""How much of the paper's training a run does. The defaults are the paper's, where it gives one."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Scale:
+    name: str
+    backbone: str | None = "FacebookAI/xlm-roberta-base"  # None is a tiny random model
+    training_pairs: int | None = None  # None is all of them
+    held_out_pairs: int | None = None  # in validation, and again in test
+    frozen_layers: int = 0  # with any, the embeddings are frozen too
+    batch_size: int = 4
+    epochs: int = 10
+    learning_rate: float = 1e-5
+    head_rate: float = 1e-5
+    weight_decay: float = 0.01
+    max_length: int = 100
+    flood_level: float = 0.1
+    baseline_epochs: int = 10
+    baseline_width: int = 128
+    word_vector_size: int = 100
+    probe_sentences: int = 500
+
+    @property
+    def backstitch(self) -> tuple[float, float]:
+        """ε1 and ε2, in the paper's proportion to the plain rate."""
+        return 2 * self.learning_rate, self.learning_rate / 10
+
+
+SCALES = {
+    scale.name: scale
+    for scale in (
+        Scale(
+            "smoke",
+            backbone=None,
+            training_pairs=32,
+            held_out_pairs=16,
+            frozen_layers=1,
+            batch_size=16,
+            epochs=2,
+            learning_rate=1e-3,
+            head_rate=1e-2,
+            flood_level=0.69,
+            baseline_epochs=2,
+            baseline_width=8,
+            word_vector_size=8,
+            probe_sentences=20,
+        ),
+        Scale(
+            "cpu",
+            training_pairs=3000,
+            held_out_pairs=800,
+            frozen_layers=9,
+            batch_size=32,
+            epochs=4,
+            learning_rate=1e-4,
+            head_rate=1e-3,
+            flood_level=0.3,
+        ),
+        Scale("paper"),
+    )
+}
