@@ -18,7 +18,7 @@ from xlsim_st.cli.terminal import printable
 from xlsim_st.formats import results
 from xlsim_st.formats.outputs import require_output
 from xlsim_st.formats.pairs import Pair, Pairs, read_pairs
-from xlsim_st.tasks.check import Checked, check_pairs
+from xlsim_st.tasks.check import CHUNK, Checked, check_pairs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,6 +45,12 @@ def _layout(pairs: Pairs) -> str:
     return printable(f"Chinese from “{zh}” and Uyghur from “{ug}”{header}")
 
 
+def _progress(results: Iterator[tuple[Pair, Checked]], total: int, hidden: bool) -> tqdm:
+    """Results come a chunk at a time, so only the end of a chunk gives a true rate."""
+    pace = {"miniters": CHUNK, "maxinterval": 3600}
+    return tqdm(results, total=total, unit="pair", leave=False, disable=hidden or total <= CHUNK, **pace)
+
+
 def _print_line(pair: Pair, result: Checked, must_finish: bool) -> None:
     try:
         print_json(asdict(result) | {"row": pair.row, "id": pair.id})
@@ -64,16 +70,13 @@ def run(args: argparse.Namespace) -> int:
     if not args.second:
         note(_layout(pairs))
     encoder = encoder_from(args)
-    encoder.progress = False  # one bar covers all the chunks
+    encoder.progress = len(pairs) <= CHUNK  # a longer file has one bar over all its chunks
     summary = Summary()
 
     def judged() -> Iterator[tuple[Pair, Checked]]:
         rows, ahead = tee(pairs)
         both = zip(rows, check_pairs(((pair.zh, pair.ug) for pair in ahead), encoder), strict=True)
-        quiet = args.json and sys.stdout.isatty()
-        for pair, result in tqdm(
-            both, total=len(pairs), unit="pair", delay=2, smoothing=0, leave=False, disable=quiet
-        ):
+        for pair, result in _progress(both, len(pairs), hidden=args.json and sys.stdout.isatty()):
             summary.add(pair, result)
             if args.json:
                 _print_line(pair, result, must_finish=bool(args.out or args.strict))

@@ -9,7 +9,7 @@ from xlsim_st.text.numbers import number_conflict
 from xlsim_st.text.scripts import language, normalize, normalize_uyghur
 
 VERDICTS = ("match", "conflict", "unrelated", "unchecked")
-_CHUNK = 256  # pairs held at a time
+CHUNK = 256  # pairs held at a time
 _SIDES = {"zh": "Chinese", "ug": "Uyghur"}
 
 
@@ -71,5 +71,5 @@ def _check_chunk(given: list[tuple[str, str]], encoder: Encoder) -> Iterator[Che
 def check_pairs(pairs: Iterable[tuple[str, str]], encoder: Encoder) -> Iterator[Checked]:
     """One result for each pair, in order. Either side of a pair may come first."""
     ordered = (_in_order(*pair) for pair in pairs)
-    while chunk := list(islice(ordered, _CHUNK)):
+    while chunk := list(islice(ordered, CHUNK)):
         yield from _check_chunk(chunk, encoder)
