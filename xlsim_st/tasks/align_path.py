@@ -16,11 +16,12 @@ _ONE_TO_ONE = [(1, 1)]
 _SHAPES = [(a, b) for a in range(1, _LONGEST + 1) for b in range(1, _LONGEST + 1)]
 _SHORT = 256  # a run this short is compared with the whole of the other
 _REACH = 16  # how far a path may stray from the coarser one
+_WEIGHT = 0.75  # a sentence's weight in a group is its length to this power
+_COARSE_LEAST = 0.12  # the least cosine of a rough match, whose blocks overlap only in part
 # These are shares of the document's typical cosine.
-_LEAST = 0.35  # below this, a group is worth less than two omissions
-_MERGE = 0.04  # the cost of each further sentence in a group
-_LENGTH = 0.15  # the cost of a squared log ratio of lengths
-_COARSE_LEAST = 0.12  # a cosine: blocks overlap only in part
+_LEAST = 0.4  # below this, a group is worth less than two omissions
+_MERGE = 0.02  # the cost of each further sentence in a group
+_LENGTH = 0.25  # the cost of a squared log ratio of lengths
 
 
 @dataclass
@@ -146,6 +147,3 @@ def matched_groups(
     for run in (one, other):  # a group's vector is the sum of its rows, in which long sentences weigh more
         run.vectors *= (run.lengths / run.lengths.mean())[:, None] ** _WEIGHT
     return _best_path(one, other, _band(rough, 1, len(first), len(second)), _LEAST * typical, typical, ratio)
-
-
-_WEIGHT = 0.5
