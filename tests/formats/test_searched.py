@@ -27,3 +27,9 @@ def test_finds_the_columns(columns, expected):
 def test_asks_where_it_cannot_tell(cells):
     with pytest.raises(InputError, match="file: .*x, y, z.*--columns"):
         searched_columns(["x", "y", "z"], [[cell] * 3 for cell in cells], "file")
+
+
+def test_ids_and_answers_do_not_stand_in_for_missing_questions():
+    with pytest.raises(InputError, match="question is empty"):
+        searched_columns(["id", "question", "answer"], [["1", "", "我来"]], "file")
+    assert searched_columns(["id", "answer"], [["1", "我来"]], "file") == ["answer"]

@@ -45,8 +45,9 @@ def _metered(*arguments: object) -> dict[str, float]:
 
 def short_pairs(count: int) -> list[tuple[str, str]]:
     """Pairs that are distinct on both sides, each made of two of the shortest model-written phrases."""
-    records = (record for record in written_records() if record.split == "train")
-    phrases = {each.ug: each.zh for record in records for each in (record, *record.variants)}
+    records = [record for record in written_records() if record.split == "train"]
+    phrases = {each.ug: each.zh for record in records for each in record.variants}
+    phrases |= {record.ug: record.zh for record in records}
     phrases = {zh: ug for ug, zh in phrases.items() if zh and ug}
     shortest = sorted(phrases.items(), key=lambda pair: (3 * len(pair[0]) + len(pair[1]), pair))
     shortest = shortest[: max(600, int(count**0.5) + 1)]

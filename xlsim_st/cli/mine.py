@@ -29,9 +29,7 @@ def _mine(args: argparse.Namespace, zh: Sequence[str], ug: Sequence[str], shards
     pairs = mine(zh, ug, encoder, threshold, shards)
     if shards.leads:
         two_texts.report(args, pairs, MinedPair)
-        note(
-            f"{len(pairs)} pair(s) in {len(zh)} Chinese and {len(ug)} Uyghur line(s), at margin {threshold:.3g}"
-        )
+        note(f"{len(pairs)} pair(s) in {len(zh)} Chinese and {len(ug)} Uyghur lines, margin {threshold:.3g}")
 
 
 def run(args: argparse.Namespace) -> None:

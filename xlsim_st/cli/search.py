@@ -5,7 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from xlsim_st.cli.options import add_model_options, encoder_from, note, print_json
-from xlsim_st.cli.two_texts import finite, one_line
+from xlsim_st.cli.terminal import printable
+from xlsim_st.cli.two_texts import finite
 from xlsim_st.errors import InputError
 from xlsim_st.store.index import IndexFolder, model_name
 
@@ -30,14 +31,14 @@ def run(args: argparse.Namespace) -> None:
     found = index.search(args.queries, encoder_from(args, model), model_name(model), args.top, args.min_score)
     for query, hits in zip(args.queries, found, strict=True):
         if not hits:
-            note(f"Nothing found for {one_line(query)}")
+            note(f"Nothing found for {printable(query)}")
         elif not args.json:
-            print(one_line(query))
+            print(printable(query))
         for hit in hits:
             if args.json:
                 print_json(asdict(hit))
                 continue
-            print(f"{hit.rank:>3}. {hit.score:6.3f}  {one_line(hit.text)}")
+            print(f"{hit.rank:>3}. {hit.score:6.3f}  {printable(hit.text)}")
             for name, value in hit.fields.items():
                 if value not in ("", None):
-                    print(f"{'':13}{one_line(f'{name}: {value}')}")
+                    print(f"{'':13}{printable(f'{name}: {value}')}")

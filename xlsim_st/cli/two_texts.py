@@ -2,7 +2,6 @@
 
 import argparse
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 
 from xlsim_st.cli.file_options import add_file_options
 from xlsim_st.cli.options import add_model_options, print_json
+from xlsim_st.cli.terminal import printable
 from xlsim_st.errors import InputError
 from xlsim_st.formats import corpus
 from xlsim_st.formats.lines import read_lines, require_file
@@ -22,11 +22,6 @@ def finite(text: str) -> float:
     if not math.isfinite(number := float(text)):
         raise ValueError(text)
     return number
-
-
-def one_line(text: str) -> str:
-    """A user's text for the terminal, without line breaks or control characters."""
-    return re.sub(r"[\s\0-\x1f\x7f-\x9f]+", " ", text).strip()
 
 
 def add_arguments(parser: argparse.ArgumentParser, kind: str) -> None:
@@ -76,8 +71,8 @@ def report(args: argparse.Namespace, pairs: Sequence[Any], kind: type) -> None:
             print_json(vars(pair))
         elif not args.out:
             print(
-                one_line(pair.zh),
-                one_line(pair.ug),
+                printable(pair.zh),
+                printable(pair.ug),
                 "" if pair.score is None else f"{pair.score:.3f}",
                 sep="\t",
             )

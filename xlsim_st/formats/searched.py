@@ -31,14 +31,17 @@ def searched_columns(
 ) -> list[str]:
     """A list's only column, an FAQ's questions, or both sides of a memory. `source` is named in errors."""
     columns = dict(zip(header, zip(*sample, strict=True), strict=True))
-    names = [name for name in header if any(cell.strip() for cell in columns[name])]
+    filled = [name for name in header if any(cell.strip() for cell in columns[name])]
+    names = [name for name in header if not names_an_id(name)] or list(header)
+    names = [name for name in names if name in filled or _QUESTION.search(fold(name))]
     for unwanted in (_ANSWER, _ASIDE):
         names = [name for name in names if not unwanted.search(fold(name))] or names
-    names = [name for name in names if not names_an_id(name)] or names
+    if questions := [name for name in names if _QUESTION.search(fold(name))]:
+        if set(questions).isdisjoint(filled):
+            raise InputError(f"{source}: {questions[0]} is empty; name the columns to search with {option}")
+        return questions
     if len(names) == 1:
         return names
-    if questions := [name for name in names if _QUESTION.search(fold(name))]:
-        return questions
     spoken = {name: _language(columns[name]) for name in names}
     chosen = []
     for code in ("zh", "ug"):

@@ -38,7 +38,8 @@ class SavedShards(Shards):
 
     def __init__(self, folder: Path, processes: Any = None, progress: bool = False) -> None:
         self._folder = folder
-        self._rank, self._ranks = (processes.process_index, processes.num_processes) if processes else (0, 1)
+        self._rank: int = processes.process_index if processes else 0
+        self._ranks: int = processes.num_processes if processes else 1
         self._wait = processes.wait_for_everyone if processes else lambda: None
         self.leads = self._rank == 0
         super().__init__(progress and self.leads)
