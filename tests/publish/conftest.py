@@ -1,0 +1,75 @@
+import json
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.pretrained.processes import environment
+from tests.publish.loopback import WRITER, Hub, Repository
+from training.tiny_delta import tiny_delta
+from xlsim_st.pretrained.delta import Delta
+from xlsim_st.pretrained.fingerprint import fingerprint
+from xlsim_st.pretrained.loading import load
+
+
+@pytest.fixture(scope="module")
+def hub():
+    with Hub() as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("owner")
+
+
+@pytest.fixture(scope="module")
+def models(home, hub):
+    """The tiny models as loaded here. The owner gets their deltas and results, and the Hub their backbone."""
+    deltas = {name: Delta.load(tiny_delta(home, name == "features")) for name in ("base", "features")}
+    deltas["small"] = replace(deltas["base"], layers=(1,))
+    backbone = Repository(files={path.name: path.read_bytes() for path in (home / "backbone").iterdir()})
+    hub.repositories["model", "upstream/tiny"] = backbone
+    loaded = {}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XLSIM_CACHE", str(home / "reference"))
+        for name, delta in deltas.items():
+            delta.save(home / f"{name}.safetensors")
+            loaded[name] = load(home / f"{name}.safetensors", "cpu")
+            remote = replace(delta.backbone, name="upstream/tiny", revision=backbone.sha)
+            replace(delta, backbone=remote).save(home / "deltas" / f"{name}.safetensors")
+
+    def measures(value, *keys):
+        return {key: {"value": value, "low": value - 2, "high": value + 2, "n": 360} for key in keys}
+
+    results = {"LaBSE": {"measures": measures(60.0, "written_cosine")}}
+    for value, (name, model) in enumerate(loaded.items(), 91):
+        results[name] = {
+            "calibration": {"cosine": 0.64},
+            "fingerprint": fingerprint(model),
+            "measures": measures(value + 0.123, "written_cosine", "written_verdict", "unlisted"),
+        }
+    titles = {"written_cosine": "Written pairs: cosine", "written_verdict": "Written pairs: verdict"}
+    (home / "quality.json").write_text(json.dumps({"split": "test", "models": results, "titles": titles}))
+    return loaded
+
+
+@pytest.fixture(scope="module")
+def owner(home, hub, models):
+    """Runs `publish` or `xlsim` against the loopback Hub, and returns (status, stdout, stderr)."""
+    env = environment(home, path=[Path(__file__).parents[2]], **hub.settings())
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = [sys.executable, Path(__file__).with_name("owner.py")]
+    with subprocess.Popen(command, env=env, cwd=home, text=True, **pipes) as process:
+
+        def run(line, token=WRITER, cache="xlsim"):
+            settings = {"HF_TOKEN": token, "XLSIM_CACHE": str(home / cache)}
+            print(json.dumps([line.split(), settings]), file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())
+
+        yield run

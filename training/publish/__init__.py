@@ -1,0 +1,1 @@
+"""Publishing the models and the dataset to the Hugging Face Hub."""
