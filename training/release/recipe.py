@@ -23,6 +23,8 @@ class Recipe:
     word_rank: int
     topic_dimensions: int  # held to the teacher; the others are free to carry meaning
     shrinkage: float  # of the whitening of the teacher's vectors
+    paraphraser: dict[str, str]  # name and revision of a second teacher, for graded similarity
+    paraphrase_weight: float  # its say beside the backbone's
     passes: dict[str, float]  # how often each group of lessons is seen
     scale: float  # multiplies every entry of `passes`
     step_tokens: int

@@ -10,7 +10,7 @@ from training.benchmark.measures import Embed
 from training.benchmark.sets import Sets
 from xlsim_st.fit.forward import embed_texts
 
-_FLORES = 300  # enough to show damage; the whole set is as good as solved
+_FLORES = 100  # enough to show damage; the whole set is as good as solved
 
 
 def sentences(sets: Sets) -> list[str]:
@@ -34,6 +34,7 @@ def figures(embed: Embed, sets: Sets) -> dict[str, float]:
         for name, quads in sets.quads.items()
     }
     shares |= {
+        "meaning": np.average(list(shares.values()), weights=[len(quads) for quads in sets.quads.values()]),
         "flores_top1": measures.found_both_ways(embed, sets.pools["flores"][:_FLORES]).mean(),
         "strings_top1": measures.found_both_ways(embed, sets.pools["strings"]).mean(),
         "graded_zh": measures.spearman(measures.graded_scores(embed, sets.graded, "zh_b")),

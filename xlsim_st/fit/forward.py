@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from xlsim_st.batching import token_batches
 from xlsim_st.fit.frozen import has_fast_bfloat16
+from xlsim_st.fit.packed import PackedEncoder
 
 Features = dict[str, Any]
 _BUDGET = 1200
@@ -29,6 +30,8 @@ def embed_features(model: torch.nn.Module, features: Features) -> torch.Tensor:
     """The sentence vectors of one padded batch, with gradients, at the cost of its real tokens."""
     order, vectors = [], []
     with mixed_precision(features["input_ids"].device):
+        if torch.is_grad_enabled() and any(isinstance(part, PackedEncoder) for part in model.modules()):
+            return model(features)["sentence_embedding"].float()
         for rows, part in _by_length(features):
             order += rows
             vectors.append(model(part)["sentence_embedding"].float())

@@ -11,6 +11,7 @@ import torch
 from torch.nn import functional
 
 from xlsim_st.fit.frozen import FrozenLinear
+from xlsim_st.fit.packed import PackedEncoder
 
 
 class _Adapted(torch.nn.Module):
@@ -47,6 +48,8 @@ def add_adapters(transformer: Any, rank: int, word_rank: int = 0) -> None:
     for name, layer in list(transformer.encoder.named_modules()):
         if isinstance(layer, torch.nn.Linear):
             transformer.encoder.set_submodule(name, _AdaptedLinear(layer, rank))
+    if not transformer.config.output_hidden_states:
+        transformer.encoder = PackedEncoder(transformer.encoder)
     if word_rank:
         transformer.set_input_embeddings(_AdaptedEmbedding(transformer.get_input_embeddings(), word_rank))
 
@@ -81,4 +84,6 @@ def merge_adapters(transformer: Any) -> None:
     for name, module in _adapted(transformer):
         module.layer.weight += module.up @ module.down
         transformer.set_submodule(name, module.layer)
+    if isinstance(transformer.encoder, PackedEncoder):
+        transformer.encoder = transformer.encoder.restore()
     transformer.requires_grad_(True)

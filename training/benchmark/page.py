@@ -1,0 +1,180 @@
+"""Fills the marked parts of the docs, and the plot, from the recorded figures."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from training import figures
+from training.benchmark.quality import LENGTHS
+from xlsim_st.atomic import staged
+
+ROOT = Path(__file__).parents[2]
+PAGES = ("README.md", "docs/benchmark.md", "docs/training.md")
+MARKED = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_HEADLINE = (
+    "written_verdict",
+    "written_cosine",
+    "software_pairs_cosine",
+    "flores_top1",
+    "strings_top1",
+    "graded_zh",
+)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+
+
+def _cell(found: Mapping[str, float] | None, interval: bool = True) -> str:
+    if not found:
+        return ""
+    return f"{found['value']}" + (
+        f" ({found['low']} to {found['high']})" if interval and "low" in found else ""
+    )
+
+
+def _by_model(run: Any, titles: Mapping[str, str], names: Sequence[str], intervals: bool) -> str:
+    models = {name: run["models"][name]["measures"] for name in names if name in run["models"]}
+    rows = [
+        [
+            title,
+            *([models["base"][key].get("n", "")] * intervals),
+            *(_cell(m.get(key), intervals) for m in models.values()),
+        ]
+        for key, title in titles.items()
+    ]
+    return _table(["", *["Items"] * intervals, *models], rows)
+
+
+def _quality(run: Any) -> str:
+    return _by_model(run, run["titles"], ("LaBSE", "base", "small", "features"), intervals=True)
+
+
+def _headline(run: Any) -> str:
+    return _by_model(run, {key: run["titles"][key] for key in _HEADLINE}, ("LaBSE", "base", "small"), False)
+
+
+def _int8(run: Any) -> str:
+    titles = {
+        key: title
+        for key, title in run["titles"].items()
+        if re.search("pairs_|written|edits|top1$|graded", key)
+    }
+    return _by_model(run, titles, ("base", "base, ONNX int8", "small", "small, ONNX int8"), False)
+
+
+def _breakdown(run: Any) -> str:
+    peer, ours = (run["models"][name]["measures"] for name in ("LaBSE", "base"))
+    kinds = sorted((key for key in peer if key.startswith("kind/")), key=lambda key: -peer[key]["n"])
+    lengths = [key for name in LENGTHS if (key := f"length/{name}_cosine") in peer]
+    rows = [
+        [
+            key.partition("/")[2].removesuffix("_cosine") + " characters" * (key in lengths),
+            peer[key]["n"],
+            *map(_cell, (peer[key], ours[key], ours[key.replace("_cosine", "_verdict")])),
+        ]
+        for key in kinds + lengths
+    ]
+    return _table(
+        ["Change, or length of the Chinese", "Quads", "LaBSE, cosine", "base, cosine", "base, verdict"], rows
+    )
+
+
+def _speed(run: Any) -> str:
+    baseline = run["contenders"]["LaBSE"]
+    rows = [
+        [
+            name,
+            *(f"{row[pool]:.0f} ({row[pool] / baseline[pool]:.2f}×)" for pool in ("flores", "strings")),
+            *(row[key] for key in ("latency_ms", "peak_mb", "load_seconds", "disk_mb")),
+        ]
+        for name, row in run["contenders"].items()
+    ]
+    header = ["", "FLORES a second", "Strings a second", "One sentence, ms", "Peak MB", "Load, s", "Disk MB"]
+    return (
+        f"Processor: {run['processor']}.\n\n{_table(header, rows)}\nA warm `xlsim compare --backend onnx` takes "
+        f"{run['compare_onnx']} s. Importing sentence-transformers and loading LaBSE takes {run['load_peer']} s.\n"
+    )
+
+
+def _scale(run: Any) -> str:
+    sizes = next(iter(run["commands"].values()))
+    rows = [
+        [f"`{name}`", *(f"{each['seconds']:.0f} s, {each['peak_mb']} MB" for each in by_size.values())]
+        for name, by_size in run["commands"].items()
+    ]
+    return f"Processor: {run['processor']}.\n\n" + _table(
+        ["", *(f"{int(size):,} lines" for size in sizes)], rows
+    )
+
+
+def _million(run: Any) -> str:
+    keys = ("vectors", "recall_at_10", "peak_mb", "disk_mb", "query_seconds", "build_seconds")
+    header = ["Vectors", "Recall@10", "Peak MB to search", "Disk MB", "A query, s", "Building, s"]
+    return _table(header, [[f"{run[key]:,}" for key in keys]])
+
+
+def _adapt(run: Any) -> str:
+    cells = [_cell(run[key]) for key in ("before", "after", "gain")]
+    header = ["Project", "Pairs given", "Seconds", "Other pairs scored", "Top-1 before", "After", "Gain"]
+    return _table(header, [[run["project"], run["pairs"], run["seconds"], run["gain"]["n"], *cells]])
+
+
+def _ablations(run: Any) -> str:
+    columns = {
+        "meaning": "Meaning",
+        "strings_top1": "Strings",
+        "graded_zh": "Graded",
+        "faq_across": "FAQ",
+    }
+    rows = [[f"`{name}`", *(found[key] for key in columns)] for name, found in run.items()]
+    return _table(["Recipe", *columns.values()], rows)
+
+
+_SECTIONS: dict[str, tuple[str, Callable[[Any], str]]] = {
+    "headline": ("quality", _headline),
+    "quality": ("quality", _quality),
+    "breakdown": ("quality", _breakdown),
+    "int8": ("quality", _int8),
+    "speed": ("speed", _speed),
+    "scale": ("scale", _scale),
+    "million": ("million", _million),
+    "adapt": ("adapt", _adapt),
+    "ablations": ("validation", _ablations),
+}
+
+
+def section(name: str) -> str:
+    source, render = _SECTIONS[name]
+    return render(run) if (run := figures.read(source)) else "Not measured.\n"
+
+
+def filled(page: str) -> str:
+    return MARKED.sub(lambda marked: marked[1] + section(marked[2]) + marked[3], page)
+
+
+def _plot(run: Any, target: Path) -> None:
+    plot = Figure(figsize=(9, 3), layout="constrained")
+    colours = {"unrelated": "#888888", "changed": "#d55e00", "true": "#0072b2"}
+    for axes, name in zip(plot.subplots(1, 2, sharey=True), ("LaBSE", "base"), strict=True):
+        counts = run["models"][name]["distributions"]
+        for group, colour in colours.items():
+            shares = [100 * count / sum(counts[group]) for count in counts[group]]
+            axes.stairs(shares, counts["edges"], fill=True, alpha=0.55, color=colour, label=group)
+        axes.set(title=name, xlabel="cosine", ylabel="% of pairs")
+        axes.label_outer()
+    axes.legend(frameon=False)
+    with staged(target) as draft:
+        plot.savefig(draft, dpi=110)
+
+
+def write() -> None:
+    for name in PAGES:
+        with staged(ROOT / name) as draft:
+            draft.write_text(filled((ROOT / name).read_text(encoding="utf-8")), encoding="utf-8")
+    if run := figures.read("quality"):
+        _plot(run, ROOT / "docs" / "scores.png")

@@ -1,0 +1,152 @@
+"""Every quality figure of one model on the test sets, with 95% intervals from resampling the items."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hub_card.dataset.files import read_table
+from training.benchmark import measures, tasks
+from training.benchmark.measures import Embed
+from training.benchmark.sets import Quad, Sets
+from training.transliterate import to_cyrillic, to_latin
+from xlsim_st.encoder import Encoder
+from xlsim_st.tasks.check import check_pairs
+from xlsim_st.text.scripts import normalize
+
+Figure = dict[str, float]
+QUAD_SETS = {"written": "written", "flores": "flores_edits", "software": "software_pairs"}
+LENGTHS = {"up to 10": 10, "11 to 25": 25, "26 to 45": 45, "over 45": np.inf}  # Chinese characters
+TITLES = {
+    "written_verdict": "Model-written quads, verdict",
+    "written_cosine": "Model-written quads, cosine alone",
+    "flores_edits_verdict": "Minimal edits of FLORES, verdict",
+    "flores_edits_cosine": "Minimal edits of FLORES, cosine alone",
+    "software_pairs_verdict": "Human-translated minimal pairs, verdict",
+    "software_pairs_cosine": "Human-translated minimal pairs, cosine alone",
+    "contrast_cosine": "Everyday quads (validation data), cosine alone",
+    "paper_examples": "The paper's four examples, verdict",
+    "flores_accepted": "True FLORES pairs called `match`",
+    "flores_number_flags": "True FLORES pairs flagged by the number rule",
+    "flores_top1": "FLORES top-1",
+    "flores_top1_256": "FLORES top-1, 256 dimensions",
+    "strings_top1": "Software strings top-1",
+    "strings_top1_256": "Software strings top-1, 256 dimensions",
+    "script_arabic": "Uyghur queries in Arabic script, top-1",
+    "script_latin": "The same in Latin script",
+    "script_cyrillic": "The same in Cyrillic script",
+    "graded_zh": "Graded similarity, Chinese",
+    "graded_across": "Graded similarity, across the languages",
+    "faq_across": "FAQ search, across the languages",
+    "faq_uyghur": "FAQ search, within Uyghur",
+    "mine_f1": "Mining F1, default threshold",
+    "mine_best_f1": "Mining F1, best threshold",
+    "align_f1": "Alignment F1",
+}
+_SCRIPT_SAMPLE = 300
+_BINS = np.linspace(-0.4, 1, 57)
+
+
+def figure(items: np.ndarray, statistic: Callable[[np.ndarray], Any] = np.mean) -> Figure:
+    draws = np.random.default_rng(0).integers(len(items), size=(1000, len(items)))
+    low, high = np.nanpercentile([statistic(items[draw]) for draw in draws], [2.5, 97.5])
+    shares = {"value": statistic(items), "low": low, "high": high}
+    return {name: round(100 * float(share), 1) for name, share in shares.items()} | {"n": len(items)}
+
+
+def _verdicts(encoder: Encoder, zh: Sequence[str], ug: Sequence[str]) -> np.ndarray:
+    return np.array([pair.verdict == "match" for pair in check_pairs(zip(zh, ug, strict=True), encoder)])
+
+
+def _right(encoder: Encoder, quads: Sequence[Quad], verdicts: bool) -> dict[str, np.ndarray]:
+    pairs = measures.quad_pairs(quads)
+    right = {"cosine": measures.right_at_best_threshold(measures.cosines(encoder, *pairs))}
+    return right | ({"verdict": measures.right_by_quad(_verdicts(encoder, *pairs))} if verdicts else {})
+
+
+def meaning(encoder: Encoder, sets: Sets, verdicts: bool) -> dict[str, Figure]:
+    """By set, and over all sets by kind of change and by length."""
+    by_set = {key: _right(encoder, sets.quads[name], verdicts) for name, key in QUAD_SETS.items()}
+    found = {f"{key}_{way}": figure(right) for key, ways in by_set.items() for way, right in ways.items()}
+    quads = [quad for name in QUAD_SETS for quad in sets.quads[name]]
+    groups = {
+        "kind": np.array([quad.kind for quad in quads]),
+        "length": np.array([next(k for k, most in LENGTHS.items() if len(q.zh_a) <= most) for q in quads]),
+    }
+    for way in by_set["written"]:
+        right = np.concatenate([ways[way] for ways in by_set.values()])
+        for by, names in groups.items():
+            found |= {f"{by}/{name}_{way}": figure(right[names == name]) for name in dict.fromkeys(names)}
+    return found
+
+
+def first_checks(encoder: Encoder, contrast: Sequence[Quad], examples: Path, ours: bool) -> dict[str, Figure]:
+    """The everyday validation quads, and the examples that the paper prints."""
+    found = {"contrast_cosine": figure(_right(encoder, contrast, verdicts=False)["cosine"])}
+    if ours:
+        zh, ug, labels = zip(*(row.values() for row in read_table(examples)), strict=True)
+        found["paper_examples"] = {
+            "value": 100 * float(np.mean(_verdicts(encoder, zh, ug) == (np.array(labels) == "1")))
+        }
+    return found
+
+
+def _cut(encoder: Encoder, size: int) -> Embed:
+    def embed(texts: Sequence[str]) -> np.ndarray:
+        vectors = encoder(texts)[:, :size]
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    return embed
+
+
+def search(encoder: Encoder, sets: Sets) -> dict[str, Figure]:
+    found = {}
+    for name, pool in sets.pools.items():
+        found[f"{name}_top1"] = figure(measures.found_both_ways(encoder, pool))
+        found[f"{name}_top1_256"] = figure(measures.found_both_ways(_cut(encoder, 256), pool))
+    return found | {
+        "graded_zh": figure(measures.graded_scores(encoder, sets.graded, "zh_b"), measures.spearman),
+        "graded_across": figure(measures.graded_scores(encoder, sets.graded, "ug_b"), measures.spearman),
+        "faq_across": figure(measures.faq_found(encoder, sets.faq, measures.ACROSS)),
+        "faq_uyghur": figure(measures.faq_found(encoder, sets.faq, measures.WITHIN_UYGHUR)),
+    }
+
+
+def scripts(encoder: Encoder, sets: Sets, ours: bool) -> dict[str, Figure]:
+    """Uyghur strings typed in each script, looked up among all the Chinese ones. Only we normalise them."""
+    zh, ug = zip(*sets.pools["strings"], strict=True)
+    found = {}
+    for name, write in (("arabic", str), ("latin", to_latin), ("cyrillic", to_cyrillic)):
+        typed = [write(text) for text in ug[:_SCRIPT_SAMPLE]]
+        queries = encoder([normalize(text) for text in typed] if ours else typed)
+        found[f"script_{name}"] = figure(measures.found(queries, encoder(zh)))
+    return found
+
+
+def jobs(encoder: Encoder, sets: Sets, ours: bool) -> dict[str, Figure]:
+    mined = tasks.mining(encoder, sets.pools["strings"])
+    scores = {
+        "mine_best_f1": mined["best_f1"],
+        "align_f1": tasks.alignment(encoder, sets.pools["flores"])["f1"],
+    }
+    scores |= {"mine_f1": mined["f1"]} if ours else {}
+    found = {name: {"value": round(score, 1)} for name, score in scores.items()}
+    if ours:
+        checked = list(check_pairs(sets.pools["flores"], encoder))
+        found["flores_accepted"] = figure(np.array([pair.verdict == "match" for pair in checked]))
+        flagged = [(pair.reason or "").startswith("numbers") for pair in checked]
+        found["flores_number_flags"] = figure(np.array(flagged))
+    return found
+
+
+def distributions(encoder: Encoder, sets: Sets) -> dict[str, list[float]]:
+    """Histograms of the cosines of true, changed and unrelated pairs."""
+    quads = [quad for name in QUAD_SETS for quad in sets.quads[name]]
+    zh, ug = measures.quad_pairs(quads)
+    scores = measures.cosines(encoder, zh, ug)
+    true = np.resize(measures.QUAD_LABELS, len(zh))
+    strangers = measures.cosines(encoder, zh, np.random.default_rng(0).permutation(ug).tolist())
+    groups = {"true": scores[true], "changed": scores[~true], "unrelated": strangers}
+    counts = {name: np.histogram(values, _BINS)[0].tolist() for name, values in groups.items()}
+    return {"edges": _BINS.round(3).tolist(), **counts}

@@ -1,0 +1,50 @@
+"""A BERT encoder that trains at the cost of its real tokens, whatever the mix of lengths in a batch."""
+
+from typing import Any
+
+import torch
+from transformers.modeling_outputs import BaseModelOutputWithPastAndCrossAttentions
+
+from xlsim_st.batching import token_batches
+
+_BLOCK = 400
+
+
+class PackedEncoder(torch.nn.Module):
+    """Stands in for `encoder`, without dropout in attention. Padding must be on the right.
+
+    Sentences of like length form blocks. Dense layers see all blocks as one matrix, and attention each alone.
+    """
+
+    def __init__(self, encoder: Any) -> None:
+        super().__init__()
+        self.layer = encoder.layer
+        self.restore = lambda: encoder
+
+    def forward(self, tokens: torch.Tensor, attention_mask: torch.Tensor | None = None, **_: Any) -> Any:
+        real = torch.ones_like(tokens[..., 0]).bool() if attention_mask is None else attention_mask[:, 0, 0]
+        real = real if real.dtype == torch.bool else real == 0
+        lengths = real.sum(1).tolist()
+        places = torch.arange(real.numel(), device=real.device).view_as(real)
+        blocks = [places[rows, : lengths[rows[0]]] for rows in token_batches(lengths, _BLOCK)]
+        masks = [torch.where(real.flatten()[block], 0, -torch.inf)[:, None, None] for block in blocks]
+        order = torch.cat([block.flatten() for block in blocks])
+        rows = tokens.flatten(0, 1).index_select(0, order)
+        for layer in self.layer:
+            rows = layer.attention.output(_attend(layer.attention.self, rows, masks), rows)
+            rows = layer.output(layer.intermediate(rows), rows)
+        output = torch.zeros_like(tokens).flatten(0, 1).index_copy(0, order, rows.to(tokens.dtype))
+        return BaseModelOutputWithPastAndCrossAttentions(last_hidden_state=output.view_as(tokens))
+
+
+def _attend(attention: Any, rows: torch.Tensor, masks: list[torch.Tensor]) -> torch.Tensor:
+    sizes = [mask.numel() for mask in masks]
+    parts = [dense(rows).split(sizes) for dense in (attention.query, attention.key, attention.value)]
+    contexts = []
+    for mask, *block in zip(masks, *parts, strict=True):
+        shape = len(mask), mask.shape[-1], attention.num_attention_heads, -1
+        query, key, value = (part.view(shape).transpose(1, 2) for part in block)
+        # Spelt out, since the fused kernel's backward pass is slow on a CPU.
+        weights = ((query @ key.mT).float() * query.shape[-1] ** -0.5 + mask).softmax(-1)
+        contexts.append((weights.to(value.dtype) @ value).transpose(1, 2).reshape(mask.numel(), -1))
+    return torch.cat(contexts)
