@@ -1,11 +1,15 @@
 """One run of the paper's method, from the plugin's parts."""
 
+import random
 import tempfile
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import torch
 from datasets import Dataset
 from sentence_transformers import SentenceTransformer, SentenceTransformerTrainingArguments
+from sentence_transformers.base.sampler import DefaultBatchSampler
 from transformers import PrinterCallback, TrainerCallback
 
 from training.paper.cells import Cell, Result
@@ -26,6 +30,20 @@ def build_encoder(cell: Cell, scale: Scale, backbone: str, states: States) -> Se
         first = FeaturePrefix(backbone, **options)
     modules = [first, PenultimateMeanPooling(first.get_embedding_dimension(), layer)]
     return SentenceTransformer(modules=modules, device="cpu" if scale.frozen_layers else None)
+
+
+class GroupedBatches(DefaultBatchSampler):
+    """Shuffles whole groups, so that rows which share a sentence stay side by side."""
+
+    def __init__(self, groups: Sequence[int], dataset: Dataset, **options: Any) -> None:
+        super().__init__(dataset, **options)
+        self.groups = groups
+
+    def __iter__(self) -> Iterator[list[int]]:
+        rng = random.Random(f"{self.seed} {self.epoch}")
+        place = {group: rng.random() for group in self.groups}
+        rows = sorted(range(len(self.groups)), key=lambda row: place[self.groups[row]])
+        return (rows[at : at + self.batch_size] for at in range(0, len(rows), self.batch_size))
 
 
 class _Trainer(FloodingTrainer):
@@ -72,9 +90,12 @@ def run_encoder(cell: Cell, scale: Scale, model: SentenceTransformer, splits: Sp
 
     best = BestEpoch(model, lambda rows: loss.head.logits(*embed_sides(embed, rows)), splits["validation"])
     with tempfile.TemporaryDirectory() as folder:
+        arguments = training_arguments(cell, scale, folder)
+        if scale.grouped_batches:
+            arguments.batch_sampler = partial(GroupedBatches, [row.group for row in splits["train"]])
         trainer = _Trainer(
             model,
-            training_arguments(cell, scale, folder),
+            arguments,
             Dataset.from_list([row._asdict() for row in splits["train"]]).remove_columns("group"),
             loss=loss,
             callbacks=[_AfterEachEpoch(best)],

@@ -81,6 +81,7 @@ def _scales(scales: Sequence[Scale]) -> str:
             "Validation and test pairs, each at most": s.held_out_pairs or "all",
             "Trained": f"the layers above layer {s.frozen_layers}" if s.frozen_layers else "all weights",
             "Batch size": s.batch_size,
+            "Pairs that share a sentence": "batched together" if s.grouped_batches else "shuffled apart",
             "Epochs": s.epochs,
             "AdamW rate: encoder, head": f"{s.learning_rate:.0e}, {s.head_rate:.0e}",
             "Weight decay": s.weight_decay,

@@ -11,6 +11,7 @@ class Scale:
     held_out_pairs: int | None = None  # in validation, and again in test
     frozen_layers: int = 0  # with any, the embeddings are frozen too
     batch_size: int = 4
+    grouped_batches: bool = False  # a true pair and its false twin go in one batch
     epochs: int = 10
     learning_rate: float = 1e-5
     head_rate: float = 1e-5
@@ -38,10 +39,11 @@ SCALES = {
             held_out_pairs=16,
             frozen_layers=1,
             batch_size=16,
+            grouped_batches=True,
             epochs=2,
             learning_rate=1e-3,
             head_rate=1e-2,
-            flood_level=0.69,
+            flood_level=0.9,
             baseline_epochs=2,
             baseline_width=8,
             word_vector_size=8,
@@ -53,9 +55,10 @@ SCALES = {
             held_out_pairs=800,
             frozen_layers=9,
             batch_size=32,
+            grouped_batches=True,
             epochs=4,
             learning_rate=1e-4,
-            head_rate=1e-3,
+            head_rate=3e-4,
             flood_level=0.3,
         ),
         Scale("paper"),

@@ -53,9 +53,11 @@ class TopLayers(FeaturePrefix):
     def forward(self, features: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
         lengths = features["attention_mask"].sum(1).tolist()
         keys = [tuple(ids[:n]) for ids, n in zip(features["input_ids"].tolist(), lengths, strict=True)]
-        if new := [key for key in dict.fromkeys(keys) if key not in self.states]:
+        place = {key: at for at, key in enumerate(dict.fromkeys(keys))}
+        if new := [key for key in place if key not in self.states]:
             self._remember(new)
-        tokens = _through(self.upper, pad_sequence([self.states[key] for key in keys], True).float(), lengths)
+        hidden = pad_sequence([self.states[key] for key in place], True).float()
+        tokens = _through(self.upper, hidden, [len(key) for key in place])[[place[key] for key in keys]]
         # Whichever layer the pooling counts back to, it finds the one that was asked for.
         features.update(token_embeddings=tokens, all_layer_embeddings=(tokens,) * -self.layer)
         return features
