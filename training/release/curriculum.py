@@ -38,8 +38,10 @@ def lessons_by_group(files: Files, records: Sequence[Record]) -> dict[str, list[
         if record.split == "train":
             source = "software" if record.source.startswith(_SOFTWARE) else record.source
             written = [variant for variant in record.variants if variant.origin == MODEL]
+            kinds = {variant.kind for variant in written}
+            by_rule = [variant for variant in record.variants if variant.kind not in kinds]
             group = source if written or not record.variants else f"{source}+rules"
-            groups[group].append(_lesson(record, written or record.variants))
+            groups[group].append(_lesson(record, [*written, *by_rule]))
 
     held_out = [*held_out_sentences(records), *files.lines(f"{TATOEBA_TEST}.uig")]
     rows = read_table(FOLDER / "rewordings.train.tsv")

@@ -19,7 +19,7 @@ from xlsim_st.pretrained.assemble import assemble
 from xlsim_st.pretrained.backbone import fetch
 from xlsim_st.pretrained.delta import Delta
 
-_FREE_SIZE = 0.15  # the first length of the free dimensions, beside the held ones
+_FREE_SIZE = 0.35  # the first length of the free dimensions, beside the held ones
 _MAP_SAMPLE = 8000
 
 

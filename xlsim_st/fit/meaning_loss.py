@@ -14,18 +14,20 @@ from xlsim_st.fit.softmax_loss import find_head
 
 @dataclass(frozen=True)
 class LossWeights:
-    verdict: float = 1.0  # true pairs above one cosine, changed pairs below another
+    verdict: float = 0.7  # true pairs above one cosine, changed pairs below another
+    read_out: float = 0.7  # the same with the free dimensions stretched, which draws meaning into them
     ranking: float = 0.5  # the translation first among the batch's sentences
-    teacher: float = 3.0  # each vector near its teacher's
-    bank: float = 0.3  # and ranking the teacher's whole bank as the teacher does
+    teacher: float = 6.0  # each vector near its teacher's
+    bank: float = 0.5  # and ranking the teacher's whole bank as the teacher does
     layout: float = 10.0  # the teacher's cosines between sentences of different lessons
-    graded: float = 3.0  # the given cosine between graded sentences
+    graded: float = 2.0  # the given cosine between graded sentences
     softmax: float = 1.0  # the paper's classifier, when the model has one
+    bank_margin: float = 0.1  # the lead that a sentence's own entry must have in the bank
     true_above: float = 0.65
     changed_below: float = 0.5
 
 
-_SCALE, _MARGIN, _SHARPNESS = 20.0, 0.2, 15.0
+_SCALE, _MARGIN, _SHARPNESS, _STRETCH = 20.0, 0.2, 15.0, 2.5
 
 
 def _mean(values: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
@@ -64,6 +66,11 @@ class MeaningLoss(torch.nn.Module):
             "graded": _mean((cosines - grade).square(), graded),
             **self._held(vectors, cosines, teacher_row.long(), ~together),
         }
+        if self.weights.read_out and (held := self.bank.shape[1]) < vectors.shape[1]:
+            stretched = functional.normalize(
+                torch.cat([vectors[:, :held], _STRETCH * vectors[:, held:]], dim=1)
+            )
+            terms["read_out"] = self._verdict(stretched @ stretched.T, true, changed)
         if self.head is not None:
             terms["softmax"] = self._softmax(
                 self.head, vectors, true & (uyghur == 1), changed & (uyghur == 1)
@@ -86,6 +93,9 @@ class MeaningLoss(torch.nn.Module):
         ours, theirs = functional.normalize(vectors[:, : self.bank.shape[1]], dim=1), self.bank[rows]
         our_ranks, their_ranks = (
             _SCALE * (x.to(self.keys.dtype) @ self.keys.T).float() for x in (ours, theirs)
+        )
+        our_ranks = our_ranks - _SCALE * self.weights.bank_margin * functional.one_hot(
+            rows.clamp(min=0), len(self.bank)
         )
         divergence = functional.kl_div(
             our_ranks.log_softmax(1), their_ranks.log_softmax(1), reduction="none", log_target=True
