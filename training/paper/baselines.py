@@ -108,7 +108,10 @@ class LstmAttention(nn.Module):
         return nn.functional.pad(self.classifier(self.fuse(u, v)), (1, 0))
 
 
-BASELINES = {"bilstm_cnn": BiLstmCnn, "lstm_attention": LstmAttention}
+BASELINES: dict[str, type[BiLstmCnn | LstmAttention]] = {
+    "bilstm_cnn": BiLstmCnn,
+    "lstm_attention": LstmAttention,
+}
 
 
 def reader(cell: Cell, scale: Scale) -> Callable[[str], list[str]]:

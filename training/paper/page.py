@@ -29,9 +29,9 @@ def _bounded(figure: Sequence[float] | None, sign: str = "") -> str:
 def _table(name: str, summary: Result) -> str:
     table, figures = TABLES[name], summary["tables"][name]
     columns = table.columns if any(figures) else []
-    header = [*table.labels, "Paper", *([column.title for column in columns] or ["Ours"])]
-    rows = [
-        [*line.labels, line.reported or "", *map(_bounded, found or [None] * max(len(columns), 1))]
+    header: list[str] = [*table.labels, "Paper", *([column.title for column in columns] or ["Ours"])]
+    rows: list[list[str]] = [
+        [*line.labels, str(line.reported or ""), *map(_bounded, found or [None] * max(len(columns), 1))]
         for line, found in zip(table.lines, figures, strict=True)
     ]
     if not any(line.reported for line in table.lines):

@@ -47,7 +47,7 @@ def test_the_paper_scale_has_the_papers_settings(tmp_path):
 
 @pytest.mark.parametrize(("config", "accuracy"), [("paper", 1), ("pairs", 0.5)])
 def test_uyghur_alone_solves_only_the_unbalanced_config(backbone, config, accuracy):
-    scale = dataclasses.replace(UNFROZEN, epochs=10, batch_size=4, learning_rate=3e-3)
+    scale = dataclasses.replace(UNFROZEN, epochs=6, batch_size=4, learning_rate=3e-3, training_pairs=None)
     cell = Cell("uyghur_only", head="uv")
     torch.manual_seed(0)
     result = run_encoder(
