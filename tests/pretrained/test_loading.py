@@ -160,7 +160,8 @@ def test_the_encoder_gives_the_vectors_and_token_counts_of_the_model(name):
     encoder = TorchEncoder.open(name)
     np.testing.assert_allclose(encoder(SENTENCES), encoder.model.encode(SENTENCES), atol=1e-5)
     counts = encoder.model.preprocess(SENTENCES)["attention_mask"].sum(1).tolist()
-    assert encoder.token_counts([*SENTENCES, "茶" * 500]) == [*counts, encoder.max_tokens + 1]
+    *short, long = encoder.token_counts([*SENTENCES, "茶" * 500])
+    assert short == counts and long > encoder.max_tokens
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token
+from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi, get_token
 
 from xlsim_st.errors import InputError
 
@@ -49,11 +49,9 @@ def push(api: HfApi, name: str, kind: str, folder: Path, message: str) -> bool:
     """Make the repository a copy of `folder` in one commit. False if it was one already."""
     files = files_of(folder)
     with _explained(api, f"upload {name}"):
-        before = api.repo_info(name, repo_type=kind)
+        before = (api.dataset_info if kind == "dataset" else api.model_info)(name)
         stale = {file.rfilename for file in before.siblings or ()} - {*files, ".gitattributes"}
-        changes = [
-            *map(CommitOperationDelete, sorted(stale)),
-            *map(CommitOperationAdd, files, files.values()),
-        ]
+        changes: list[CommitOperation] = [CommitOperationDelete(file) for file in sorted(stale)]
+        changes += [CommitOperationAdd(file, path) for file, path in files.items()]
         commit = api.create_commit(name, changes, repo_type=kind, commit_message=message)
     return commit.oid != before.sha

@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import safe_open
@@ -78,7 +79,7 @@ def assemble(delta: Delta, scratch: Path, device: str | None = "cpu") -> Sentenc
         first = Transformer(str(scratch))
     size = config["hidden_size"]
     # The layers above the pooled one are cut off, so the last that is left is the one to pool.
-    modules = [first, PenultimateMeanPooling(size, layer=-1)]
+    modules: list[Any] = [first, PenultimateMeanPooling(size, layer=-1)]
     if whitening := delta.part("whitening"):
         size = whitening["matrix"].shape[1]
         modules.append(Whitening(*whitening["matrix"].shape))
