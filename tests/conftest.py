@@ -41,7 +41,9 @@ class WordEncoder(Encoder):
         self.encoded += texts
         rows = []
         for words in map(self.words, texts):
-            vector = sum((self.word_vector(word) for word in words if word != "不"), 1e-3 * self.word_vector(""))
+            vector = sum(
+                (self.word_vector(word) for word in words if word != "不"), 1e-3 * self.word_vector("")
+            )
             rows.append(vector + ("不" in words) * 1.2 * np.linalg.norm(vector) * self.word_vector("不"))
         return np.array(rows)
 

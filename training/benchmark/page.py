@@ -140,11 +140,12 @@ _SECTIONS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "quality": ("quality", _quality),
     "breakdown": ("quality", _breakdown),
     "int8": ("quality", _int8),
+    "failures": ("quality", lambda _: (ROOT / "hub_card/model/failures.md").read_text(encoding="utf-8")),
     "speed": ("speed", _speed),
     "scale": ("scale", _scale),
     "million": ("million", _million),
     "adapt": ("adapt", _adapt),
-    "ablations": ("validation", _ablations),
+    "ablations": ("ablations", _ablations),
 }
 
 

@@ -40,10 +40,11 @@ def release(args: argparse.Namespace) -> None:
             encoder = quick_encoder(delta, args.work / name / "merged")
             calibration = calibrate(encoder, delta.calibration, sets, sets.pools["strings"] + android)
             replace(delta, calibration=calibration).save(args.out / f"{name}.safetensors")
-            found = validation.figures(encoder, sets)
+            table, found = "validation", validation.figures(encoder, sets)
         else:
-            found = validation.figures(validation.embed_sets(model, sets), sets)
-        figures.write("validation", figures.read("validation", args.results) | {name: found}, args.results)
+            few = validation.reduced(sets)
+            table, found = "ablations", validation.figures(validation.embed_sets(model, few), few)
+        figures.write(table, figures.read(table, args.results) | {name: found}, args.results)
         print(name, *(f"{key} {value}" for key, value in found.items()), sep="  ", flush=True)
 
 

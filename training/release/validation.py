@@ -1,6 +1,7 @@
 """The figures that recipes are chosen on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,14 @@ from training.benchmark.sets import Sets
 from xlsim_st.fit.forward import embed_texts
 
 _FLORES = 100  # enough to show damage; the whole set is as good as solved
+
+
+def reduced(sets: Sets) -> Sets:
+    """Without the long sentences, which would take longer to measure than a short run takes to train."""
+    quads = {name: group for name, group in sets.quads.items() if name != "flores"}
+    return replace(
+        sets, quads=quads, pools={"flores": sets.pools["flores"][:20], "strings": sets.pools["strings"][:600]}
+    )
 
 
 def sentences(sets: Sets) -> list[str]:

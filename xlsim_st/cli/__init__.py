@@ -43,7 +43,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = _parser(argv[:1]).parse_args(argv)
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: print(f"xlsim: warning: {message}", file=sys.stderr)
+            warnings.showwarning = lambda message, *_, **__: print(
+                f"xlsim: warning: {message}", file=sys.stderr
+            )
             status = int(args.run(args) or 0)
         sys.stdout.flush()
         return status

@@ -10,7 +10,9 @@ from xlsim_st.encoder import Encoder
 from xlsim_st.pretrained import encoders
 
 
-def add_model_options(parser: argparse.ArgumentParser, default: str | None = "base", backend: bool = True) -> None:
+def add_model_options(
+    parser: argparse.ArgumentParser, default: str | None = "base", backend: bool = True
+) -> None:
     fallback = default or "the index's own"
     parser.add_argument(
         "--model", default=default, help=f"base, small, features, a folder or a Hub id (default: {fallback})"
@@ -18,7 +20,9 @@ def add_model_options(parser: argparse.ArgumentParser, default: str | None = "ba
     parser.add_argument("--device", help="cpu, cuda, cuda:1, mps... (default: a GPU if there is one)")
     if backend:
         parser.add_argument(
-            "--backend", choices=["torch", "onnx"], help="onnx is several times faster on a CPU (default: torch)"
+            "--backend",
+            choices=["torch", "onnx"],
+            help="onnx is several times faster on a CPU (default: torch)",
         )
 
 

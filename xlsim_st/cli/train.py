@@ -45,11 +45,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _label_column(pairs: Pairs) -> str | None:
-    """The column named label, or else an unnamed one that holds just the two labels."""
+    """The column named label, or else one that holds just the two labels."""
     for name in pairs.header:
         if name.strip().lower() in _LABEL_COLUMNS:
             return name
-    for name in (name for name in pairs.header if name.startswith("column ")):
+    for name in next(iter(pairs)).fields:
         if {_LABELS.get(pair.fields[name].strip().lower()) for pair in pairs} == {True, False}:
             return name
     return None

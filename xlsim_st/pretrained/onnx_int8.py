@@ -1,23 +1,80 @@
-"""Eight-bit weights for an ONNX graph."""
+"""Eight-bit arithmetic for an ONNX graph, with a scale for each token.
 
-import logging
+onnxruntime's own dynamic scheme has one scale for a whole batch. A transformer's few huge activations then
+blur every other token, and a sentence's vector changes with its neighbours.
+"""
+
 from pathlib import Path
 from typing import Any
 
-from onnxruntime.quantization import QuantType, quantize_dynamic
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+# x86 without VNNI adds two products in sixteen bits: 2 * 255 * 64 fits, and eight-bit weights would not.
+_WEIGHT_LIMIT, _LIMIT = 64, 127
 
 
-def quantize(graph: Any, target: Path) -> None:
-    """Weights get seven bits, since x86 without VNNI adds two products in sixteen bits and eight overflow it."""
-    logging.disable(logging.WARNING)  # it advises a preparation that the exporter has done
-    try:
-        quantize_dynamic(
-            graph,
-            target,
-            ["MatMul", "Gather"],
-            per_channel=True,
-            reduce_range=True,
-            weight_type=QuantType.QInt8,
+class _Rewriter:
+    def __init__(self) -> None:
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+        self.quantized: dict[str, tuple[str, str]] = {}
+
+    def constant(self, value: Any) -> str:
+        self.constants.append(
+            numpy_helper.from_array(np.asarray(value), f"int8_constant_{len(self.constants)}")
         )
-    finally:
-        logging.disable(logging.NOTSET)
+        return str(self.constants[-1].name)
+
+    def apply(self, operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
+        output = output or f"int8_value_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
+
+    def integers(self, weight: np.ndarray, axis: int, limit: int) -> tuple[str, np.ndarray]:
+        scales = np.maximum(np.abs(weight).max(axis=axis, keepdims=True), 1e-12) / limit
+        return self.constant(np.rint(weight / scales).astype(np.int8)), scales
+
+    def lookup(self, node: Any, table: np.ndarray) -> None:
+        integers, scales = self.integers(table, 1, _LIMIT)
+        rows = self.apply("Cast", self.apply("Gather", integers, node.input[1]), to=TensorProto.FLOAT)
+        self.apply(
+            "Mul", rows, self.apply("Gather", self.constant(scales), node.input[1]), output=node.output[0]
+        )
+
+    def product(self, node: Any, weight: np.ndarray) -> None:
+        tokens = node.input[0]
+        step, zero = np.float32(1 / _LIMIT), self.constant(np.uint8(128))
+        if tokens not in self.quantized:
+            size = self.apply("ReduceMax", self.apply("Abs", tokens), self.constant(np.array([-1])))
+            size = self.apply("Add", size, self.constant(np.float32(1e-12)))
+            unit = self.apply("Mul", tokens, self.apply("Reciprocal", size))
+            self.quantized[tokens] = self.apply("QuantizeLinear", unit, self.constant(step), zero), size
+        rounded, size = self.quantized[tokens]
+        integers, scales = self.integers(weight, 0, _WEIGHT_LIMIT)
+        sums = self.apply("Cast", self.apply("MatMulInteger", rounded, integers, zero), to=TensorProto.FLOAT)
+        # Written as a product of two scales, which the runtime folds into the multiplication.
+        scaled = self.apply("Mul", sums, self.apply("Mul", self.constant(step), self.constant(scales[0])))
+        self.apply("Mul", scaled, size, output=node.output[0])
+
+
+def quantize(model: Any, target: Path) -> None:
+    """Write `model` with its embedding tables and the dense layers of its transformer in integers."""
+    graph, rewriter = model.graph, _Rewriter()
+    matrices = {
+        tensor.name: tensor
+        for tensor in graph.initializer
+        if len(tensor.dims) == 2 and tensor.data_type == TensorProto.FLOAT
+    }
+    for node in graph.node:
+        if node.op_type == "MatMul" and node.input[1] in matrices:
+            rewriter.product(node, numpy_helper.to_array(matrices[node.input[1]]))
+        elif node.op_type == "Gather" and node.input[0] in matrices:
+            rewriter.lookup(node, numpy_helper.to_array(matrices[node.input[0]]))
+        else:
+            rewriter.nodes.append(node)
+    used = {name for node in rewriter.nodes for name in node.input}
+    constants = [tensor for tensor in (*graph.initializer, *rewriter.constants) if tensor.name in used]
+    graph = helper.make_graph(rewriter.nodes, graph.name, graph.input, graph.output, constants)
+    onnx.save(helper.make_model(graph, ir_version=model.ir_version, opset_imports=model.opset_import), target)

@@ -36,7 +36,7 @@ class TorchEncoder(Encoder):
         if not texts:
             return []
         read = getattr(self.model[0], "prefixed", list)(texts)
-        tokens = self.model.tokenizer(read, truncation=True, max_length=self.max_tokens + 1)["input_ids"]
+        tokens = self.model.tokenizer(read, truncation=False, verbose=False)["input_ids"]
         return [len(ids) for ids in tokens]
 
     @torch.inference_mode()

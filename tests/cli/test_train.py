@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from sentence_transformers import SentenceTransformer
+
+from tests.fit.pairs import PAIRS
+from training.tiny_delta import CALIBRATION, tiny_delta
+from xlsim_st.cli import main
+from xlsim_st.fit import finetune
+from xlsim_st.fit.adapter_trainer import AdapterTrainer
+from xlsim_st.pretrained.encoders import open_encoder
+
+
+@pytest.fixture
+def train(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("XLSIM_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(finetune, "_SAVE_STEPS", 2)
+    monkeypatch.setattr(finetune, "_RATE", 5e-3)
+    model = tiny_delta(tmp_path)
+
+    def run(rows, out="out"):
+        table = tmp_path / "pairs.csv"
+        table.write_text("\n".join(",".join(row) for row in rows), encoding="utf-8")
+        status = main(["train", str(table), "--out", str(tmp_path / out), "--model", str(model)])
+        return status, *capsys.readouterr()
+
+    run.model = model
+    return run
+
+
+def test_it_writes_a_stock_model_with_fresh_thresholds(train, tmp_path):
+    status, out, err = train([*PAIRS, ("只有中文", "")])
+    assert status == 0
+    assert "Trained on 80 pairs and held out 20" in out
+    assert "Verdict right" in out
+    assert "Leaving out 1 pairs" in err
+    zh = [text for text, _ in PAIRS]
+    before, after = open_encoder(train.model), open_encoder(tmp_path / "out")
+    assert after.calibration.fingerprint == after.fingerprint != before.fingerprint
+    assert after.calibration.match != CALIBRATION.match
+    assert np.allclose(SentenceTransformer(str(tmp_path / "out")).encode(zh), after(zh), atol=1e-5)
+    assert not list(tmp_path.glob("*checkpoints"))
+
+
+def test_a_killed_run_goes_on_to_the_same_model(train, tmp_path, monkeypatch):
+    assert train(PAIRS, "whole")[0] == 0
+    step, taken = AdapterTrainer.training_step, []
+
+    def interrupted(self, *args):
+        taken.append(self.state.global_step)
+        if taken == [0, 1, 2, 3, 4, 5]:
+            raise KeyboardInterrupt
+        return step(self, *args)
+
+    monkeypatch.setattr(AdapterTrainer, "training_step", interrupted)
+    assert train(PAIRS)[0] == 130
+    assert not (tmp_path / "out").exists()
+    assert train(PAIRS)[0] == 0
+    assert taken[6] == 4
+    texts = list(PAIRS[0])
+    assert np.allclose(
+        open_encoder(tmp_path / "out")(texts), open_encoder(tmp_path / "whole")(texts), atol=2e-3
+    )
+
+
+@pytest.mark.parametrize("header", [[("中文", "维吾尔文", "Label")], [("zh", "ug", "相似")], []])
+def test_labels_are_found_with_or_without_a_name(train, header):
+    true = [(*pair, "1") for pair in PAIRS[:40]]
+    false = [(a[0], b[1], "0") for a, b in zip(PAIRS[:40], PAIRS[1:], strict=False)]
+    status, _, err = train([*header, *true, *false])
+    assert status == 2
+    assert "pairs.csv: expected at least 50 different true pairs, got 40" in err
+
+
+def test_a_strange_label_is_refused_with_its_row(train):
+    status, _, err = train([("zh", "ug", "label"), (*PAIRS[0], "1"), (*PAIRS[1], "maybe")])
+    assert status == 2
+    assert "pairs.csv, row 3: expected the label 1 or 0, got 'maybe'" in err
+
+
+def test_it_never_writes_over_a_folder(train, tmp_path):
+    status, _, err = train(PAIRS, "backbone")
+    assert status == 2
+    assert "already exists" in err
