@@ -1,4 +1,4 @@
-"""`python -m training.benchmark [PART...]`: measures the models beside LaBSE, and rewrites docs/benchmark.md."""
+"""`python -m training.benchmark [PART...]`: measures the models beside LaBSE, and rewrites the docs."""
 
 import argparse
 import sys

@@ -96,8 +96,9 @@ def _speed(run: Any) -> str:
     ]
     header = ["", "FLORES a second", "Strings a second", "One sentence, ms", "Peak MB", "Load, s", "Disk MB"]
     return (
-        f"Processor: {run['processor']}.\n\n{_table(header, rows)}\nA warm `xlsim compare --backend onnx` takes "
-        f"{run['compare_onnx']} s. Importing sentence-transformers and loading LaBSE takes {run['load_peer']} s.\n"
+        f"Processor: {run['processor']}.\n\n{_table(header, rows)}\n"
+        f"A warm `xlsim compare --backend onnx` takes {run['compare_onnx']} s. "
+        f"Importing sentence-transformers and loading LaBSE takes {run['load_peer']} s.\n"
     )
 
 

@@ -60,9 +60,7 @@ def build_sets(files: Files, records: Sequence[Record], split: str) -> Sets:
             if v.origin == MODEL and v.kind != "same"
         ]
 
-    # Only the human pairs decide what counts as seen, so that writing more data leaves the sets as they are.
-    human = [r for r in records if r.split == "train" and r.origin != MODEL]
-    seen = {sentence_key(text) for r in human for text in (r.zh, r.ug)}
+    seen = {sentence_key(text) for r in records if r.split == "train" for text in r.sentences()}
     messages = [m._replace(zh=clean(m.zh), ug=clean(m.ug)) for m in software.messages(files, split)]
     quads = {
         "written": written("xlsim/fresh"),

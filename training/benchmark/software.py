@@ -17,21 +17,24 @@ PROJECTS = {
         "brasero-common", "eog", "evince-common", "file-roller", "gnome-terminal-data", "thunar-data",
         "totem-common",
     ],
-    "test": ["evolution-common", "gedit-common", "gnome-control-center-data", "libgtk-3-common", "nautilus-data"],
+    "test": [
+        "evolution-common", "gedit-common", "gnome-control-center-data", "libgtk-3-common", "nautilus-data",
+    ],
 }  # fmt: skip
-_OPPOSITES = [
-    pair.split("/")
-    for pair in """enable/disable enabled/disabled next/previous show/hide shown/hidden open/close opening/closing
-    start/stop start/end add/remove added/removed adding/removing import/export importing/exporting left/right
-    top/bottom up/down first/last in/out on/off before/after increase/decrease larger/smaller maximum/minimum
-    maximize/minimize horizontal/vertical horizontally/vertically ascending/descending expand/collapse undo/redo
-    online/offline read/write reading/writing load/save loading/saving send/receive sent/received input/output
-    forward/back forward/backward above/below width/height always/never accept/decline accepted/declined high/low
-    allow/deny more/less create/delete creating/deleting sender/recipient incoming/outgoing local/remote new/old
-    public/private encrypt/decrypt play/pause upper/lower beginning/end source/destination row/column rows/columns
-    earlier/later past/future yesterday/tomorrow with/without internal/external inner/outer highest/lowest
-    clockwise/counterclockwise foreground/background compress/extract long/short large/small""".split()  # noqa: SIM905
-]
+_WORDS = """
+enable/disable enabled/disabled next/previous show/hide shown/hidden open/close opening/closing start/stop
+start/end add/remove added/removed adding/removing import/export importing/exporting left/right top/bottom
+up/down first/last in/out on/off before/after increase/decrease larger/smaller maximum/minimum
+maximize/minimize horizontal/vertical horizontally/vertically ascending/descending expand/collapse undo/redo
+online/offline read/write reading/writing load/save loading/saving send/receive sent/received input/output
+forward/back forward/backward above/below width/height always/never accept/decline accepted/declined
+high/low allow/deny more/less create/delete creating/deleting sender/recipient incoming/outgoing
+local/remote new/old public/private encrypt/decrypt play/pause upper/lower beginning/end source/destination
+row/column rows/columns earlier/later past/future yesterday/tomorrow with/without internal/external
+inner/outer highest/lowest clockwise/counterclockwise foreground/background compress/extract long/short
+large/small
+"""
+_OPPOSITES = [pair.split("/") for pair in _WORDS.split()]
 
 
 def messages(files: Files, split: str) -> list[Message]:
@@ -50,14 +53,14 @@ def string_pool(found: list[Message], seen: set[str], size: int) -> list[tuple[s
 
 
 def minimal_pairs(found: list[Message], seen: set[str]) -> Iterator[tuple[str, Message, Message]]:
-    """Messages whose English originals differ by one opposite or one negation."""
+    """Messages whose English originals differ by one opposite or one negation, and that are not `seen`."""
     by_words = {" ".join(re.findall(r"[\w%']+", message.english.lower())): message for message in found}
     done = set()
     for english, a in by_words.items():
         for kind, changed in _changes(english.split()):
             if b := by_words.get(" ".join(changed)):
                 keys = frozenset(map(sentence_key, (a.zh, a.ug, b.zh, b.ug)))
-                if len(keys) == 4 and keys not in done and not keys <= seen:
+                if len(keys) == 4 and keys not in done and keys.isdisjoint(seen):
                     done.add(keys)
                     yield kind, a, b
 

@@ -52,7 +52,7 @@ def _anchors(lessons: Sequence[Lesson]) -> list[tuple[str, str]]:
 def _paraphrase_view(
     recipe: Recipe, pairs: Sequence[tuple[str, str]], means: torch.Tensor, work: Path
 ) -> torch.Tensor:
-    """Each pair as a paraphrase model sees its Chinese. That of a lone Uyghur sentence is guessed from `means`."""
+    """Each pair as a paraphrase model sees its Chinese. For Uyghur alone it is guessed from `means`."""
     name, revision = recipe.paraphraser["name"], recipe.paraphraser.get("revision")
     chinese = [zh for zh, ug in pairs if zh != ug]
     folder = work / "teacher" / Path(name).name

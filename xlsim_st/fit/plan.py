@@ -18,7 +18,7 @@ def repeated(items: Sequence[Any], times: float, rng: random.Random) -> Iterator
 
 
 def deal(placed: Sequence[tuple[float, Lesson]], tokenizer: Any, step_tokens: int) -> list[list[Lesson]]:
-    """Steps of about `step_tokens` tokens. No step holds a sentence in two lessons, where it would be its own rival."""
+    """Steps of about `step_tokens` tokens. None holds a sentence twice, where it would be its own rival."""
     texts = sorted({sentence.text for _, lesson in placed for sentence in lesson.sentences})
     lengths = dict(zip(texts, map(len, tokenizer(texts, truncation=True)["input_ids"]), strict=True))
     plan: list[list[Lesson]] = [[]]

@@ -25,7 +25,7 @@ def best_threshold(scores: np.ndarray, labels: np.ndarray) -> float:
 
 
 def steady_threshold(scores: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
-    """A threshold for new pairs, and its accuracy: the peak of a smoothed curve, which no few pairs decide."""
+    """A threshold for new pairs, and its accuracy: the peak of a smoothed curve, to resist noise."""
     kernel = np.exp(-0.5 * (np.arange(-40, 41) / 12) ** 2)
     curve = np.convolve(_accuracies(scores, labels, _STEPS), kernel / kernel.sum(), mode="same")
     return round(float(np.median(_STEPS[curve >= curve.max() - 1e-4])), 3), float(curve.max())

@@ -3,9 +3,11 @@
 import json
 import logging
 import warnings
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from tokenizers import Tokenizer
 
@@ -14,6 +16,17 @@ from xlsim_st.errors import InputError
 from xlsim_st.pretrained import onnx_encoder
 from xlsim_st.pretrained.export import has_prefix
 from xlsim_st.pretrained.fingerprint import fingerprint, stored_calibration
+
+_SAMPLE = [
+    "市政府宣布，由于连日大雨，三条公路将从2025年6月起暂停通行。",
+    "شەھەرلىك ھۆكۈمەت يامغۇر سەۋەبىدىن ئۈچ تاشيولنىڭ 2025-يىلى 6-ئايدىن باشلاپ تاقىلىدىغانلىقىنى ئۇقتۇردى.",
+    "你明天不来吗？",
+    "سەن ئەتە كەلمەمسەن؟",
+    "无法打开 PDF 文件：%s",
+    "PDF ھۆججەتنى ئاچالمىدى: %s",
+    "下一页",
+    "كېيىنكى بەت",
+]
 
 
 class _Pipeline(torch.nn.Module):
@@ -25,13 +38,24 @@ class _Pipeline(torch.nn.Module):
         return self.model({"input_ids": input_ids, "attention_mask": attention_mask})["sentence_embedding"]
 
 
+def _spreads(model: Any) -> list[np.ndarray]:
+    """The largest value in each input channel of each dense layer, in the order that they run."""
+    found = []
+    with ExitStack() as hooks, torch.no_grad():
+        for layer in model.modules():
+            if isinstance(layer, torch.nn.Linear):
+                hooks.enter_context(layer.register_forward_pre_hook(lambda _, given: found.append(given[0])))
+        model(model.preprocess(_SAMPLE))
+    return [tokens.abs().amax((0, 1)).numpy() for tokens in found if tokens.ndim == 3]
+
+
 def _graph(model: Any) -> Any:
-    example = model.preprocess(["他来了", "ئۇ بۈگۈن كەلمىدى، ئەتە كېلىدۇ"])
+    example = model.preprocess(_SAMPLE)
     axes = {0: "batch", 1: "tokens"}
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            _Pipeline(model.cpu().float()).eval(),
+            _Pipeline(model).eval(),
             (example["input_ids"], example["attention_mask"]),
             output_names=["sentence_embedding"],
             dynamic_shapes=(axes, axes),
@@ -66,4 +90,5 @@ def write_onnx(model: Any, folder: Path) -> None:
     tokenizer.enable_truncation(model.max_seq_length)
     tokenizer.enable_padding(pad_id=model.tokenizer.pad_token_id, pad_token=model.tokenizer.pad_token)
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-    quantize(_graph(model), folder / onnx_encoder.GRAPH)
+    model.cpu().float().eval()
+    quantize(_graph(model), iter(_spreads(model)), folder / onnx_encoder.GRAPH)

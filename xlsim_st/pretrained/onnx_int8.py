@@ -4,6 +4,7 @@ onnxruntime's own dynamic scheme has one scale for a whole batch. A transformer'
 blur every other token, and a sentence's vector changes with its neighbours.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 # x86 without VNNI adds two products in sixteen bits: 2 * 255 * 64 fits, and eight-bit weights would not.
 _WEIGHT_LIMIT, _LIMIT = 64, 127
+_BALANCE = 0.5
 
 
 class _Rewriter:
@@ -43,24 +45,29 @@ class _Rewriter:
             "Mul", rows, self.apply("Gather", self.constant(scales), node.input[1]), output=node.output[0]
         )
 
-    def product(self, node: Any, weight: np.ndarray) -> None:
+    def product(self, node: Any, weight: np.ndarray, spread: np.ndarray) -> None:
         tokens = node.input[0]
+        # A few input channels are far larger than the rest; the weight takes over part of that.
+        balance = np.maximum(spread, max(np.median(spread), 1e-6)) ** -_BALANCE
         step, zero = np.float32(1 / _LIMIT), self.constant(np.uint8(128))
         if tokens not in self.quantized:
-            size = self.apply("ReduceMax", self.apply("Abs", tokens), self.constant(np.array([-1])))
+            level = self.apply("Mul", tokens, self.constant(balance))
+            size = self.apply("ReduceMax", self.apply("Abs", level), self.constant(np.array([-1])))
             size = self.apply("Add", size, self.constant(np.float32(1e-12)))
-            unit = self.apply("Mul", tokens, self.apply("Reciprocal", size))
+            unit = self.apply("Mul", level, self.apply("Reciprocal", size))
             self.quantized[tokens] = self.apply("QuantizeLinear", unit, self.constant(step), zero), size
         rounded, size = self.quantized[tokens]
-        integers, scales = self.integers(weight, 0, _WEIGHT_LIMIT)
+        integers, scales = self.integers(weight / balance[:, None], 0, _WEIGHT_LIMIT)
         sums = self.apply("Cast", self.apply("MatMulInteger", rounded, integers, zero), to=TensorProto.FLOAT)
-        # Written as a product of two scales, which the runtime folds into the multiplication.
-        scaled = self.apply("Mul", sums, self.apply("Mul", self.constant(step), self.constant(scales[0])))
+        scaled = self.apply("Mul", sums, self.constant(step * scales[0]))
         self.apply("Mul", scaled, size, output=node.output[0])
 
 
-def quantize(model: Any, target: Path) -> None:
-    """Write `model` with its embedding tables and the dense layers of its transformer in integers."""
+def quantize(model: Any, spreads: Iterator[np.ndarray], target: Path) -> None:
+    """Write `model` with its embedding tables and the dense layers of its transformer in integers.
+
+    `spreads` gives the size of each input channel of those layers, in the order that they run.
+    """
     graph, rewriter = model.graph, _Rewriter()
     matrices = {
         tensor.name: tensor
@@ -69,7 +76,7 @@ def quantize(model: Any, target: Path) -> None:
     }
     for node in graph.node:
         if node.op_type == "MatMul" and node.input[1] in matrices:
-            rewriter.product(node, numpy_helper.to_array(matrices[node.input[1]]))
+            rewriter.product(node, numpy_helper.to_array(matrices[node.input[1]]), next(spreads))
         elif node.op_type == "Gather" and node.input[0] in matrices:
             rewriter.lookup(node, numpy_helper.to_array(matrices[node.input[0]]))
         else:
