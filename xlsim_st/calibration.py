@@ -49,7 +49,8 @@ class Calibration:
         if (found := fields.pop("format", None)) != FORMAT:
             raise InputError(f"{name}: expected thresholds in format {FORMAT}, got {found}; upgrade xlsim-st")
         try:
-            return cls(**fields | {"meaning_dimensions": tuple(fields.get("meaning_dimensions", ()))})
+            fields["meaning_dimensions"] = tuple(fields.get("meaning_dimensions", ()))
+            return cls(**fields)
         except TypeError as error:
             raise InputError(
                 f"{name}: the `{CONFIG_KEY}` entry of config.json is damaged ({error})"

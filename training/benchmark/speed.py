@@ -32,7 +32,7 @@ def processor() -> str:
 
 
 def _export(models: Mapping[str, str], scratch: Path) -> dict[str, Path]:
-    folders = {}
+    folders: dict[str, Path] = {}
     for name, source in models.items():
         model = load(source, "cpu")
         for label, write in ((name, write_stock), (f"{name}, ONNX int8", write_onnx)):

@@ -41,6 +41,10 @@ class Recipe:
     adversarial: float | None = None  # length of the push given to a sentence's input vectors
 
 
+def _recipe(name: str, backbone: dict[str, Any], loss: dict[str, float], **rest: Any) -> Recipe:
+    return Recipe(name, Backbone(**backbone), loss=LossWeights(**loss), **rest)
+
+
 def read_recipes(path: Path = RECIPES) -> dict[str, Recipe]:
     """Each table is a recipe. One with `like` takes what it leaves out from that earlier one."""
     tables: dict[str, dict[str, Any]] = {}
@@ -49,12 +53,6 @@ def read_recipes(path: Path = RECIPES) -> dict[str, Recipe]:
             inherited = tables[table.pop("like")] if "like" in table else {}
             merged = {key: inherited.get(key, {}) | table.get(key, {}) for key in ("passes", "loss")}
             tables[name] = inherited | table | merged
-        return {
-            name: Recipe(
-                name,
-                **table | {"backbone": Backbone(**table["backbone"]), "loss": LossWeights(**table["loss"])},
-            )
-            for name, table in tables.items()
-        }
+        return {name: _recipe(name, **table) for name, table in tables.items()}
     except (tomllib.TOMLDecodeError, KeyError, TypeError) as error:
         raise InputError(f"{path}: {type(error).__name__}: {error}") from error

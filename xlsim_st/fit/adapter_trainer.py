@@ -23,7 +23,8 @@ class AdapterTrainer(FloodingTrainer):
     def _trained(self) -> dict[str, torch.Tensor]:
         return {name: weight.data for name, weight in self.model.named_parameters() if weight.requires_grad}
 
-    def _save(self, output_dir: str, state_dict: Any = None) -> None:
+    def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
+        output_dir = output_dir or self.args.output_dir
         Path(output_dir).mkdir(parents=True, exist_ok=True)
         save_file(
             {name: weight.contiguous() for name, weight in self._trained().items()},

@@ -19,7 +19,7 @@ def _torch(model: Any, device: str | None) -> Any:
 def _onnx_folder(model: Any) -> Path:
     """The model's ONNX form, converted once. A shipped model is found again without importing torch."""
     delta = shipped.delta_path(model)
-    source = None if delta else _torch(model, "cpu")
+    source: Any = None if delta else _torch(model, "cpu")
 
     def build(folder: Path) -> None:
         from xlsim_st.pretrained.onnx_export import write_onnx
@@ -29,7 +29,7 @@ def _onnx_folder(model: Any) -> Path:
         write_onnx(loaded, folder)
 
     converter = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("onnx_*.py")))
-    name = source.fingerprint[:16] if source else shipped.cache_name(delta)
+    name = shipped.cache_name(delta) if delta else source.fingerprint[:16]
     thresholds = repr(source.stored_calibration).encode() if source else b""
     return shipped.cached_folder(
         f"{name}-onnx-{hashlib.sha256(converter + thresholds).hexdigest()[:8]}", build

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -30,7 +31,7 @@ class OnnxEncoder(Encoder):
             self.settings = json.loads((folder / SETTINGS).read_bytes())
             if (found := self.settings["format"]) != FORMAT:
                 raise ValueError(f"expected format {FORMAT}, got {found}; upgrade xlsim-st")
-            self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self.tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
             self.session = onnxruntime.InferenceSession(folder / GRAPH, providers=["CPUExecutionProvider"])
         except Exception as error:  # tokenizers and onnxruntime raise nothing narrower
             raise InputError(f"could not load the ONNX model in {folder}: {error}") from error
