@@ -31,14 +31,15 @@ class OnnxEncoder(Encoder):
             self.settings = json.loads((folder / SETTINGS).read_bytes())
             if (found := self.settings["format"]) != FORMAT:
                 raise ValueError(f"expected format {FORMAT}, got {found}; upgrade xlsim-st")
-            self.tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            truncation: Any = self.tokenizer.truncation
+            padding: Any = self.tokenizer.padding
+            self.max_tokens, self.pad_id = truncation["max_length"], padding["pad_id"]
             self.session = onnxruntime.InferenceSession(folder / GRAPH, providers=["CPUExecutionProvider"])
         except Exception as error:  # tokenizers and onnxruntime raise nothing narrower
             raise InputError(f"could not load the ONNX model in {folder}: {error}") from error
         self.name = name
         self.dimension = self.settings["dimension"]
-        self.max_tokens = self.tokenizer.truncation["max_length"]
-        self.pad_id = self.tokenizer.padding["pad_id"]
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         self.stored_calibration = Calibration.from_config(self.settings[CONFIG_KEY], name)
