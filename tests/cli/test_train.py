@@ -17,10 +17,10 @@ def train(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(finetune, "_RATE", 5e-3)
     model = tiny_delta(tmp_path)
 
-    def run(rows, out="out"):
+    def run(rows, out="out", options=()):
         table = tmp_path / "pairs.csv"
         table.write_text("\n".join(",".join(row) for row in rows), encoding="utf-8")
-        status = main(["train", str(table), "--out", str(tmp_path / out), "--model", str(model)])
+        status = main(["train", str(table), "--out", str(tmp_path / out), "--model", str(model), *options])
         return status, *capsys.readouterr()
 
     run.model = model
@@ -62,13 +62,24 @@ def test_a_killed_run_goes_on_to_the_same_model(train, tmp_path, monkeypatch):
     )
 
 
-@pytest.mark.parametrize("header", [[("中文", "维吾尔文", "Label")], [("zh", "ug", "相似")], []])
-def test_labels_are_found_with_or_without_a_name(train, header):
-    true = [(*pair, "1") for pair in PAIRS[:40]]
-    false = [(a[0], b[1], "0") for a, b in zip(PAIRS[:40], PAIRS[1:], strict=False)]
-    status, _, err = train([*header, *true, *false])
+@pytest.mark.parametrize(
+    "name, options, message",
+    [
+        ("Label", [], "true pairs, got 20"),
+        (None, [], "true pairs, got 20"),
+        ("相似", ["--labels", "相似"], "true pairs, got 20"),
+        ("reviewed", ["--labels", "3"], "true pairs, got 20"),
+        ("reviewed", ["--labels", "none"], "true pairs, got 40"),
+        ("reviewed", [], "“reviewed” may say which pairs are translations. If so, add --labels 3"),
+        ("reviewed", ["--labels", "ok"], "no column “ok”: --labels takes reviewed, none"),
+    ],
+)
+def test_a_column_gives_the_labels_only_where_that_is_clear(train, name, options, message):
+    header = [("中文", "维吾尔文", name)] if name else []
+    rows = [(*pair, "yes" if at % 2 else "no") for at, pair in enumerate(PAIRS[:40])]
+    status, _, err = train([*header, *rows], options=options)
     assert status == 2
-    assert "pairs.csv: expected at least 50 different true pairs, got 40" in err
+    assert message in err
 
 
 def test_a_strange_label_is_refused_with_its_row(train):

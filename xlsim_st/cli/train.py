@@ -38,26 +38,40 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "second", type=Path, nargs="?", metavar="FILE2", help="the other language, if it is apart"
     )
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
+    parser.add_argument(
+        "--labels", metavar="COLUMN", help="the name or number of the column that marks false pairs, or none"
+    )
     parser.add_argument("--epochs", type=_epochs, default=2.0, help="passes over the pairs (default: 2)")
     parser.add_argument("--seed", type=int, default=0)
     add_file_options(parser)
     add_model_options(parser, backend=False)
 
 
-def _label_column(pairs: Pairs) -> str | None:
-    """The column named label, or else one that holds just the two labels."""
-    for name in pairs.header:
-        if name.strip().lower() in _LABEL_COLUMNS:
-            return name
-    for name in next(iter(pairs)).fields:
-        if {_LABELS.get(pair.fields[name].strip().lower()) for pair in pairs} == {True, False}:
-            return name
-    return None
+def _label_column(path: Path, pairs: Pairs, chosen: str | None) -> str | None:
+    """The chosen column, or one named label, or a nameless one that holds just the two labels."""
+    others = list(next(iter(pairs)).fields)
+    if chosen == "none":
+        return None
+    if chosen:
+        by_name = {name.strip().lower(): name for name in others}
+        by_number = {str(pairs.header.index(name) + 1): name for name in others}
+        if column := (by_number | by_name).get(chosen.strip().lower()):
+            return column
+        raise InputError(f"{path} has no column “{chosen}”: --labels takes {', '.join([*others, 'none'])}")
+    if named := [name for name in others if name.strip().lower() in _LABEL_COLUMNS]:
+        return named[0]
+    held = {(name, _LABELS.get(cell.strip().lower())) for pair in pairs for name, cell in pair.fields.items()}
+    alike = [name for name in others if {label for each, label in held if each == name} == {True, False}]
+    if len(alike) > 1 or alike and alike[0] != f"column {pairs.header.index(alike[0]) + 1}":
+        raise InputError(
+            f"{path}: the column “{alike[0]}” may say which pairs are translations. "
+            f"If so, add --labels {pairs.header.index(alike[0]) + 1}; if all of them are, add --labels none"
+        )
+    return alike[0] if alike else None
 
 
-def _rows(path: Path, pairs: Pairs) -> Iterator[tuple[str, str, bool]]:
+def _rows(path: Path, pairs: Pairs, column: str | None) -> Iterator[tuple[str, str, bool]]:
     """The pairs that have both languages, normalised."""
-    column = _label_column(pairs)
     note(
         f"Labels from the column “{column}”"
         if column
@@ -88,7 +102,7 @@ def run(args: argparse.Namespace) -> None:
     pairs = read_pairs(args.file, args.second, columns=args.columns, encoding=args.encoding, sheet=args.sheet)
     if len(pairs) > MOST_PAIRS:
         raise InputError(f"{args.file} has {len(pairs):,} pairs, and training takes at most {MOST_PAIRS:,}")
-    rows = list(_rows(args.file, pairs))
+    rows = list(_rows(args.file, pairs, _label_column(args.file, pairs, args.labels)))
     if not (find_spec("accelerate") and find_spec("datasets")):
         raise InputError('training needs more packages: pip install "xlsim-st[train]"')
 
