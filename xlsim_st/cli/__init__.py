@@ -52,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (InputError, OSError, ImportError) as error:
+    except (InputError, OSError) as error:
         print(f"xlsim: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
