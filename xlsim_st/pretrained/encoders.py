@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,19 +19,20 @@ def _torch(model: Any, device: str | None) -> Any:
 
 def _onnx_folder(model: Any) -> Path:
     """The model's ONNX form, converted once. A shipped model is found again without importing torch."""
-    delta = shipped.delta_path(model)
-    source: Any = None if delta else _torch(model, "cpu")
+    source = cache(lambda: _torch(model, "cpu"))
 
     def build(folder: Path) -> None:
         from xlsim_st.pretrained.onnx_export import write_onnx
 
-        loaded = (source or _torch(model, "cpu")).model
+        loaded = source().model
         print(f"Converting {model} to ONNX; this happens once.", file=sys.stderr)
         write_onnx(loaded, folder)
 
     converter = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("onnx_*.py")))
-    name = shipped.cache_name(delta) if delta else source.fingerprint[:16]
-    thresholds = repr(source.stored_calibration).encode() if source else b""
+    if delta := shipped.delta_path(model):
+        name, thresholds = shipped.cache_name(delta), b""
+    else:
+        name, thresholds = source().fingerprint[:16], repr(source().stored_calibration).encode()
     return shipped.cached_folder(
         f"{name}-onnx-{hashlib.sha256(converter + thresholds).hexdigest()[:8]}", build
     )
