@@ -31,11 +31,11 @@ def _ordering(vectors: torch.Tensor, recipe: Recipe) -> tuple[torch.Tensor, tupl
     It turns the held and the free dimensions separately, so that the read-out can tell them apart.
     """
     held = recipe.topic_dimensions
-    blocks = [(vectors[:, :held], 1.0), (vectors[:, held:], recipe.meaning_scale)]
-    turn = torch.block_diag(
-        *(scale * torch.linalg.eigh(block.T @ block).eigenvectors for block, scale in blocks)
-    )
-    order = (vectors @ turn).square().sum(0).argsort(descending=True)
+    blocks = vectors[:, :held], vectors[:, held:]
+    turn = torch.block_diag(*(torch.linalg.eigh(block.T @ block).eigenvectors for block in blocks))
+    strength = (vectors @ turn).norm(dim=0)
+    strength[held:] *= recipe.meaning_scale
+    order = strength.argsort(descending=True)
     return turn[:, order], tuple((order >= held).nonzero().flatten().tolist())
 
 
@@ -50,6 +50,7 @@ def to_delta(model: Any, recipe: Recipe, sample: Sequence[str], parent: Path | N
         if not parent:
             turn, free = _ordering(embed_texts(model, sample, "Ordering the dimensions"), recipe)
             matrix = matrix @ turn
+        matrix[:, list(free)] *= recipe.meaning_scale
         tensors |= {"whitening.mean": whitening.mean.cpu(), "whitening.matrix": matrix}
     if head := find_head(model):
         # It was trained on vectors scaled to coordinates of about 1, and is shipped for unit vectors.

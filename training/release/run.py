@@ -15,6 +15,7 @@ from training.release.start import first_model
 from xlsim_st.fit.adapter_trainer import lesson_trainer
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.fit.plan import deal
+from xlsim_st.pretrained.delta import Delta
 
 
 def _optimizer(model: Any, recipe: Recipe) -> torch.optim.Optimizer:
@@ -47,6 +48,7 @@ def train(recipe: Recipe, groups: Mapping[str, Sequence[Lesson]], work: Path, pa
     options: dict[str, Any] = {
         "optimizers": (_optimizer(model, recipe), None),
         "flood_level": recipe.flood_level,
+        "free": Delta.load(parent).calibration.meaning_dimensions if parent else (),
     }
     if recipe.ascent_ratio:
         options["ascent_rate"] = recipe.ascent_ratio * recipe.learning_rate

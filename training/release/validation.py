@@ -11,8 +11,6 @@ from training.benchmark.measures import Embed
 from training.benchmark.sets import Sets
 from xlsim_st.fit.forward import embed_texts
 
-_FLORES = 100  # enough to show damage; the whole set is as good as solved
-
 
 def reduced(sets: Sets) -> Sets:
     """Without the long sentences, which would take longer to measure than a short run takes to train."""
@@ -24,7 +22,7 @@ def reduced(sets: Sets) -> Sets:
 
 def sentences(sets: Sets) -> list[str]:
     quads = [text for group in sets.quads.values() for quad in group for text in quad[1:]]
-    pools = [text for pair in [*sets.pools["strings"], *sets.pools["flores"][:_FLORES]] for text in pair]
+    pools = [text for pair in [*sets.pools["strings"], *sets.pools["flores"]] for text in pair]
     rows = [
         text for row in [*sets.graded, *sets.faq] for name, text in row.items() if name[:2] in ("zh", "ug")
     ]
@@ -44,7 +42,7 @@ def figures(embed: Embed, sets: Sets) -> dict[str, float]:
     }
     shares |= {
         "meaning": np.average(list(shares.values()), weights=[len(quads) for quads in sets.quads.values()]),
-        "flores_top1": measures.found_both_ways(embed, sets.pools["flores"][:_FLORES]).mean(),
+        "flores_top1": measures.found_both_ways(embed, sets.pools["flores"]).mean(),
         "strings_top1": measures.found_both_ways(embed, sets.pools["strings"]).mean(),
         "graded_zh": measures.spearman(measures.graded_scores(embed, sets.graded, "zh_b")),
         "graded_across": measures.spearman(measures.graded_scores(embed, sets.graded, "ug_b")),

@@ -51,6 +51,7 @@ def lesson_trainer(
     weights: LossWeights,
     arguments: Mapping[str, Any],
     trainer_class: type[AdapterTrainer] = AdapterTrainer,
+    free: Sequence[int] = (),
     **options: Any,
 ) -> AdapterTrainer:
     """A trainer that takes each entry of `plan` as one step.
@@ -79,6 +80,6 @@ def lesson_trainer(
         args=SentenceTransformerTrainingArguments(**defaults | dict(arguments)),
         train_dataset=Dataset.from_dict({"step": range(len(plan))}),
         data_collator=LessonCollator(plan, model.preprocess, rows),
-        loss=MeaningLoss(model, bank, weights),
+        loss=MeaningLoss(model, bank, weights, free),
         **options,
     )

@@ -38,16 +38,20 @@ class MeaningLoss(torch.nn.Module):
     """Scores a batch from `LessonCollator`.
 
     `bank` holds the teacher's unit vectors. If they are shorter than the model's, only the model's first
-    dimensions are held to them, and the rest are free to carry what the teacher overlooks.
+    dimensions are held to them, and the rest are free to carry what the teacher overlooks. Where the
+    teacher has such dimensions of its own, `free` names them.
     """
 
-    def __init__(self, model: Any, bank: torch.Tensor, weights: LossWeights) -> None:
+    def __init__(
+        self, model: Any, bank: torch.Tensor, weights: LossWeights, free: Sequence[int] = ()
+    ) -> None:
         super().__init__()
         self.model = model
         self.head = find_head(model)
         self.bank = bank.to(model.device)
         self.keys = self.bank.bfloat16() if has_fast_bfloat16(model.device) else self.bank
         self.weights = weights
+        self.free = list(free)
 
     def forward(
         self, sentence_features: Sequence[dict[str, Any]], labels: torch.Tensor
@@ -66,10 +70,10 @@ class MeaningLoss(torch.nn.Module):
             "graded": _mean((cosines - grade).square(), graded),
             **self._held(vectors, cosines, teacher_row.long(), ~together),
         }
-        if self.weights.read_out and (held := self.bank.shape[1]) < vectors.shape[1]:
-            stretched = functional.normalize(
-                torch.cat([vectors[:, :held], _STRETCH * vectors[:, held:]], dim=1)
-            )
+        if self.weights.read_out and (free := self.free or list(range(self.bank.shape[1], vectors.shape[1]))):
+            stretch = torch.ones_like(vectors[0])
+            stretch[free] = _STRETCH
+            stretched = functional.normalize(vectors * stretch, dim=1)
             terms["read_out"] = self._verdict(stretched @ stretched.T, true, changed)
         if self.head is not None:
             terms["softmax"] = self._softmax(
