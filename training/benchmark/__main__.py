@@ -16,7 +16,7 @@ from xlsim_st.errors import InputError
 from xlsim_st.pretrained.encoders import open_encoder
 
 PEER = "sentence-transformers/LaBSE"
-_PARTS = ("quality", "speed", "scale", "million", "adapt", "page")
+_PARTS = ("quality", "speed", "scale", "million", "estimate", "adapt", "page")
 _CONTENDERS = {
     "LaBSE": (PEER, "torch"),
     "base": ("base", "torch"),
@@ -41,7 +41,7 @@ class Benchmark:
 
     def quality(self) -> dict[str, Any]:
         contrast = build_sets(self.files, self.records, "validation").quads["contrast"]
-        models = {}
+        models = figures.read("quality").get("models", {})
         for name, (source, backend) in _CONTENDERS.items():
             ours = source != PEER
             if ours and source not in self.models:
@@ -74,6 +74,9 @@ class Benchmark:
 
     def million(self) -> dict[str, Any]:
         return scale.million(self.work)
+
+    def estimate(self) -> dict[str, Any]:
+        return {"processor": speed.processor(), "comparisons": speed.comparisons_a_second()}
 
     def adapt(self) -> dict[str, Any]:
         return adapt.measure(self.files, "base", self.work)

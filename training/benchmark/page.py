@@ -12,7 +12,7 @@ from training.benchmark.quality import LENGTHS
 from xlsim_st.atomic import staged
 
 ROOT = Path(__file__).parents[2]
-PAGES = ("README.md", "docs/benchmark.md", "docs/training.md")
+PAGES = ("README.md", "docs/benchmark.md", "docs/training.md", "docs/distributed.md")
 MARKED = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _HEADLINE = (
     "written_verdict",
@@ -102,6 +102,21 @@ def _speed(run: Any) -> str:
     )
 
 
+def _estimate(run: Any) -> str:
+    side, small = 50e6, figures.read("speed")["contenders"]["small, ONNX int8"]
+    steps = [
+        ("Encoding short lines", 2 * side, small["strings"], "sentences"),
+        ("Encoding news sentences", 2 * side, small["flores"], "sentences"),
+        ("Search, in 100 parts", 2 * side**2 / 100, run["comparisons"], "comparisons"),
+        ("Search, undivided", 2 * side**2, run["comparisons"], "comparisons"),
+    ]
+    rows = [
+        [step, f"{float(f'{rate:.2g}'):,.0f} {unit}", f"{float(f'{amount / rate / 3600:.2g}'):,.0f}"]
+        for step, amount, rate, unit in steps
+    ]
+    return _table(["Step, for 50 million sentences a side", "Measured, a second", "Machine-hours"], rows)
+
+
 def _scale(run: Any) -> str:
     sizes = next(iter(run["commands"].values()))
     rows = [
@@ -143,6 +158,7 @@ _SECTIONS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "int8": ("quality", _int8),
     "failures": ("quality", lambda _: (ROOT / "hub_card/model/failures.md").read_text(encoding="utf-8")),
     "speed": ("speed", _speed),
+    "estimate": ("estimate", _estimate),
     "scale": ("scale", _scale),
     "million": ("million", _million),
     "adapt": ("adapt", _adapt),

@@ -7,18 +7,25 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
+
+import faiss
+import numpy as np
 
 from training.benchmark import contender
 from training.benchmark.sets import Sets
 from xlsim_st.pretrained.export import write_stock
 from xlsim_st.pretrained.loading import load
 from xlsim_st.pretrained.onnx_export import write_onnx
+from xlsim_st.tasks.mine import NEIGHBOURS
+from xlsim_st.tasks.shards import SHARD
 
 _ROUNDS = 3
 _PAIRS = {"flores": 96, "strings": 256}  # of each pool, in a round
@@ -55,6 +62,13 @@ def _cold_starts(peer: Path, ours: str, pair: Sequence[str]) -> dict[str, float]
     }
     turns = [{name: _seconds(*command) for name, command in commands.items()} for _ in range(_ROUNDS + 1)]
     return {name: round(median(turn[name] for turn in turns[1:]), 2) for name in commands}
+
+
+def comparisons_a_second() -> int:
+    """The rate of the exact neighbour search of `xlsim mine`, which does not depend on the vectors."""
+    queries, block = np.random.default_rng(0).standard_normal((2, SHARD, 768), dtype=np.float32)
+    search = partial(faiss.knn, queries, block, NEIGHBOURS, faiss.METRIC_INNER_PRODUCT)
+    return round(SHARD**2 / median(timeit.repeat(search, number=1, repeat=_ROUNDS)))
 
 
 def measure(models: Mapping[str, str], sets: Sets, work: Path) -> dict[str, Any]:
