@@ -39,20 +39,30 @@ class Recipe:
     flood_level: float | None = None
     ascent_ratio: float | None = None  # backstitch's ε2 / ε1
     adversarial: float | None = None  # length of the push given to a sentence's input vectors
+    second_round: "Recipe | None" = None  # trains on from this one's result, with the same teacher
 
 
-def _recipe(name: str, backbone: dict[str, Any], loss: dict[str, float], **rest: Any) -> Recipe:
-    return Recipe(name, Backbone(**backbone), loss=LossWeights(**loss), **rest)
+def _overlaid(table: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = {key: table.get(key, {}) | changes.get(key, {}) for key in ("passes", "loss")}
+    return table | {"second_round": None} | changes | merged
+
+
+def _recipe(name: str, table: dict[str, Any]) -> Recipe:
+    changes = table["second_round"]
+    parts = {
+        "backbone": Backbone(**table["backbone"]),
+        "loss": LossWeights(**table["loss"]),
+        "second_round": _recipe(name, _overlaid(table, changes)) if changes else None,
+    }
+    return Recipe(name, **table | parts)
 
 
 def read_recipes(path: Path = RECIPES) -> dict[str, Recipe]:
-    """Each table is a recipe. One with `like` takes what it leaves out from that earlier one."""
+    """Each table is a recipe. One with `like` takes the rest from that earlier one's first round."""
     tables: dict[str, dict[str, Any]] = {}
     try:
         for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
-            inherited = tables[table.pop("like")] if "like" in table else {}
-            merged = {key: inherited.get(key, {}) | table.get(key, {}) for key in ("passes", "loss")}
-            tables[name] = inherited | table | merged
-        return {name: _recipe(name, **table) for name, table in tables.items()}
+            tables[name] = _overlaid(tables[table.pop("like")] if "like" in table else {}, table)
+        return {name: _recipe(name, table) for name, table in tables.items()}
     except (tomllib.TOMLDecodeError, KeyError, TypeError) as error:
         raise InputError(f"{path}: {type(error).__name__}: {error}") from error

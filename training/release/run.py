@@ -12,10 +12,13 @@ from training.release.adversarial import AdversarialTrainer
 from training.release.curriculum import place
 from training.release.recipe import Recipe
 from training.release.start import first_model
+from training.release.targets import Teacher
 from xlsim_st.fit.adapter_trainer import lesson_trainer
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.fit.plan import deal
 from xlsim_st.pretrained.delta import Delta
+
+Groups = Mapping[str, Sequence[Lesson]]
 
 
 def _optimizer(model: Any, recipe: Recipe) -> torch.optim.Optimizer:
@@ -29,15 +32,19 @@ def _optimizer(model: Any, recipe: Recipe) -> torch.optim.Optimizer:
     return torch.optim.AdamW(settings, betas=(0.9, 0.98), weight_decay=0, fused=True)
 
 
-def train(recipe: Recipe, groups: Mapping[str, Sequence[Lesson]], work: Path, parent: Path | None) -> Any:
-    """The trained model, with its adapters still apart from its weights."""
-    placed = place(groups, recipe.passes, recipe.scale, recipe.seed)
-    taught = [lesson for _, lesson in placed] if parent else [x for group in groups.values() for x in group]
-    model, teacher = first_model(recipe, taught, work, parent)
-    plan = deal(placed, model.tokenizer, recipe.step_tokens)
-    identity = hashlib.sha256(
-        repr((replace(recipe, meaning_scale=1), plan)).encode() + (parent.read_bytes() if parent else b"")
-    )
+def _round(
+    model: Any,
+    teacher: Teacher,
+    free: Sequence[int],
+    recipe: Recipe,
+    groups: Groups,
+    work: Path,
+    start: bytes,
+) -> bytes:
+    """`start` identifies the weights before the round, and the result those after it."""
+    plan = deal(place(groups, recipe.passes, recipe.scale, recipe.seed), model.tokenizer, recipe.step_tokens)
+    settings = replace(recipe, meaning_scale=1, second_round=None)
+    identity = hashlib.sha256(repr((settings, plan)).encode() + start)
     arguments = {
         "output_dir": str(work / recipe.name / identity.hexdigest()[:12]),
         "learning_rate": recipe.learning_rate,
@@ -48,11 +55,23 @@ def train(recipe: Recipe, groups: Mapping[str, Sequence[Lesson]], work: Path, pa
     options: dict[str, Any] = {
         "optimizers": (_optimizer(model, recipe), None),
         "flood_level": recipe.flood_level,
-        "free": Delta.load(parent).calibration.meaning_dimensions if parent else (),
+        "free": free,
     }
     if recipe.ascent_ratio:
         options["ascent_rate"] = recipe.ascent_ratio * recipe.learning_rate
     if recipe.adversarial:
         options |= {"trainer_class": AdversarialTrainer, "push": recipe.adversarial}
     lesson_trainer(model, plan, teacher, recipe.loss, arguments, **options).train(resume_from_checkpoint=True)
+    return identity.digest()
+
+
+def train(recipe: Recipe, groups: Groups, work: Path, parent: Path | None) -> Any:
+    """The trained model, with its adapters still apart from its weights."""
+    placed = place(groups, recipe.passes, recipe.scale, recipe.seed)
+    taught = [lesson for _, lesson in placed] if parent else [x for group in groups.values() for x in group]
+    model, teacher = first_model(recipe, taught, work, parent)
+    free = Delta.load(parent).calibration.meaning_dimensions if parent else ()
+    start = _round(model, teacher, free, recipe, groups, work, parent.read_bytes() if parent else b"")
+    if recipe.second_round:
+        _round(model, teacher, free, replace(recipe.second_round, seed=recipe.seed + 1), groups, work, start)
     return model

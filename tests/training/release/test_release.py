@@ -48,6 +48,7 @@ def tiny(name, work, **changes):
         "passes": dict.fromkeys(GROUPS, 1),
         "scale": 0.5,
         "step_tokens": 500,
+        "second_round": None,
     }
     return replace(read_recipes()[name], **settings | changes)
 
@@ -91,6 +92,27 @@ def test_a_child_follows_its_parent(base, work, name, changes):
     ours, theirs = (open_encoder(path)(TEXTS) for path in (work / f"{name}.safetensors", base[1]))
     assert (ours * theirs).sum(axis=1).mean() > 0.4
     assert ("head.weight" in child.tensors) == child.prefix == (name == "features")
+
+
+def test_a_second_round_trains_on_from_the_first_and_resumes(work):
+    groups = GROUPS | {"new": [Lesson.of_pairs(quad[1:3], quad[3:]) for quad in QUADS[80:]]}
+    once = tiny("plain", work, learning_rate=5e-3)
+    twice = replace(once, second_round=replace(once, passes={"new": 6}, scale=1))
+    first, second, again = (
+        embed_texts(train(x, groups, work, None), TEXTS[320:]) for x in (once, twice, twice)
+    )
+    gaps = [(x[0::4] * (x[1::4] - x[3::4])).sum(1).mean() for x in (first, second)]
+    assert gaps[1] > gaps[0] + 0.02
+    assert (second - again).abs().max() < 0.02
+    assert len(list((work / "plain").glob("*/checkpoint-*"))) == 2
+
+
+def test_a_second_round_changes_only_what_it_names_and_is_not_inherited():
+    recipes = read_recipes()
+    first, second = recipes["base"], recipes["base"].second_round
+    assert (second.rank, second.loss.teacher) == (first.rank, first.loss.teacher)
+    assert second.passes.keys() > first.passes.keys()
+    assert second.second_round is recipes["small"].second_round is None
 
 
 def test_an_adversarial_push_changes_what_is_learnt(work):
