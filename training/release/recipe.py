@@ -49,7 +49,7 @@ def _overlaid(table: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 
 def _recipe(name: str, table: dict[str, Any]) -> Recipe:
     changes = table["second_round"]
-    parts = {
+    parts: dict[str, Any] = {
         "backbone": Backbone(**table["backbone"]),
         "loss": LossWeights(**table["loss"]),
         "second_round": _recipe(name, _overlaid(table, changes)) if changes else None,
