@@ -118,11 +118,12 @@ def write_stock(model: Any, folder: Path) -> None:
 def _copy_code(source: Path, folder: Path) -> None:
     """Remote code has to be flat files that import each other by relative name."""
     code = source.read_text(encoding="utf-8")
-    ours = re.compile(r"^(\s*from )(?:xlsim_st\.(\w+))?\.(\w+)(?= import)", re.MULTILINE)
+    ours = re.compile(r"^(\s*from )(xlsim_st[.\w]*)?\.(\w+)(?= import)", re.MULTILINE)
     (folder / source.name).write_text(ours.sub(r"\1.\3", code), encoding="utf-8")
     for _, package, name in ours.findall(code):
         if not (folder / f"{name}.py").exists():
-            _copy_code((_PACKAGE / package if package else source.parent) / f"{name}.py", folder)
+            home = _PACKAGE.joinpath(*package.split(".")[1:]) if package else source.parent
+            _copy_code(home / f"{name}.py", folder)
 
 
 def write_plugin(model: Any, folder: Path) -> None:
