@@ -67,6 +67,7 @@ def _round(
 
 def train(recipe: Recipe, groups: Groups, work: Path, parent: Path | None) -> Any:
     """The trained model, with its adapters still apart from its weights."""
+    groups = {name: lessons[:: recipe.thinning] for name, lessons in groups.items()}
     placed = place(groups, recipe.passes, recipe.scale, recipe.seed)
     taught = [lesson for _, lesson in placed] if parent else [x for group in groups.values() for x in group]
     model, teacher = first_model(recipe, taught, work, parent)

@@ -49,6 +49,7 @@ def tiny(name, work, **changes):
         "scale": 0.5,
         "step_tokens": 500,
         "second_round": None,
+        "thinning": 1,
     }
     return replace(read_recipes()[name], **settings | changes)
 
