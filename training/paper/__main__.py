@@ -22,11 +22,12 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--scale", choices=SCALES, required=True)
     source("--dataset", type=Path, metavar="DIR", help="a folder written by `python -m training.dataset`")
     source("--pairs", type=Path, metavar="FILE", help="your own pairs, with a `label` column of 0 and 1")
-    add("--out", type=Path, metavar="DIR", help="for the cells and the page (default: work/paper/SCALE)")
+    place = parser.add_mutually_exclusive_group().add_argument
+    place("--out", type=Path, metavar="DIR", help="for the cells and the page (default: work/paper/SCALE)")
+    place("--update-docs", action="store_true", help="go on from the project's cells, into docs/paper.md")
     add("--vectors", type=Path, action="append", default=[], metavar="FILE", help="a fastText .vec file")
     add("--data-dir", type=Path, metavar="DIR", help="read the treebank from here instead of fetching it")
     add("--report-only", action="store_true", help="write the page from the finished cells")
-    add("--update-docs", action="store_true", help="also write docs/paper.md and training/results/paper.json")
     args = parser.parse_intermixed_args(argv)
     if unknown := [name for name in args.tables if name not in CELLS]:
         parser.error(f"expected tables among {', '.join(CELLS)}, got {unknown[0]}")
@@ -34,7 +35,9 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
         parser.error("expected --dataset or --pairs")
     if args.update_docs and (args.pairs or args.scale == "smoke"):
         parser.error("--update-docs is for results on our dataset at the cpu or paper scale")
-    args.out = args.out or ROOT / "work" / "paper" / args.scale
+    args.out = args.out or ROOT / (
+        "training/results/paper" if args.update_docs else f"work/paper/{args.scale}"
+    )
     return args
 
 
@@ -42,15 +45,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = _parse(argv)
     from training.paper.command import run  # torch takes seconds, which bad usage need not wait for
 
+    page_folder = ROOT / "docs" if args.update_docs else args.out
     try:
-        run(args, ROOT)
+        run(args, page_folder)
     except (InputError, OSError) as error:
         print(f"paper: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("paper: stopped; the same command goes on from the last finished cell", file=sys.stderr)
         return 130
-    print(f"Wrote {args.out / 'paper.md'}", file=sys.stderr)
+    print(f"Wrote {page_folder / 'paper.md'}", file=sys.stderr)
     return 0
 
 

@@ -16,7 +16,6 @@ from xlsim_st.errors import InputError
 from xlsim_st.formats.pairs import read_pairs
 from xlsim_st.text.spelling import clean
 
-OURS = "our dataset"
 Labelled = tuple[str, str, int]
 
 
@@ -86,7 +85,7 @@ def from_folder(folder: Path, scale: Scale) -> Data:
         )
         for config in ("paper", "pairs")
     }
-    return Data(OURS, configs, _columns(folder / "parallel" / "train.parquet", "zh", "ug"))
+    return Data("our dataset", configs, _columns(folder / "parallel" / "train.parquet", "zh", "ug"))
 
 
 def from_file(path: Path, scale: Scale) -> Data:

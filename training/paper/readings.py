@@ -80,5 +80,5 @@ def read_model(embed: Embed, head: Head, splits: Splits, whiten: bool) -> Result
         readings["cosine"] = _by_cosine(vectors, splits)
         readings["whitened_cosine"] = _by_cosine(whitened, splits)
         samples["whitened"] = torch.cosine_similarity(*whitened["samples"]).tolist()
-    distances = torch.sub(*vectors["test"]).abs().sum(1).tolist()
+    distances = [float(f"{value:.5g}") for value in torch.sub(*vectors["test"]).abs().sum(1).tolist()]
     return {"truth": truth(splits), "readings": readings, "samples": samples, "l1": distances}

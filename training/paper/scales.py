@@ -51,15 +51,15 @@ SCALES = {
         ),
         Scale(
             "cpu",
-            training_pairs=3000,
-            held_out_pairs=800,
-            frozen_layers=9,
+            training_pairs=2000,
+            held_out_pairs=600,
+            frozen_layers=10,
             batch_size=32,
             grouped_batches=True,
-            epochs=4,
-            learning_rate=1e-4,
-            head_rate=3e-4,
-            flood_level=0.3,
+            epochs=3,
+            learning_rate=3e-4,
+            head_rate=1e-3,
+            flood_level=0.5,  # the loss of so short a run stays above a lower one
         ),
         Scale("paper"),
     )

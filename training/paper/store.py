@@ -12,7 +12,7 @@ from xlsim_st.atomic import staged
 from xlsim_st.errors import InputError
 
 
-def write_json(path: Path, value: Result) -> None:
+def _write_json(path: Path, value: Result) -> None:
     with staged(path) as draft:
         draft.write_text(json.dumps(value) + "\n")
 
@@ -45,14 +45,14 @@ class Store:
         changed = [name for name in settings if stored and stored.get(name) != settings[name]]
         if changed and any(self.folder.glob("cells/*.json")):
             raise InputError(
-                f"{self.folder} holds results for other settings ({changed[0]}): name another --out"
+                f"{self.folder} holds results for other settings ({changed[0]}): remove it or use --out"
             )
         if changed:
             (self.folder / "words.vec").unlink(missing_ok=True)
-        write_json(self.folder / "settings.json", settings)
+        _write_json(self.folder / "settings.json", settings)
 
     def result(self, cell: Cell) -> Result | None:
         return self._read(f"cells/{cell.name}")
 
     def save(self, cell: Cell, result: Result) -> None:
-        write_json(self.folder / "cells" / f"{cell.name}.json", result)
+        _write_json(self.folder / "cells" / f"{cell.name}.json", result)

@@ -1,5 +1,4 @@
 import gc
-import json
 import shutil
 
 import pandas
@@ -25,6 +24,14 @@ def paper(*arguments):
         return command.main([str(argument) for argument in arguments])
     except SystemExit as stop:
         return stop.code
+
+
+def dataset_folder(folder):
+    for config in ("paper", "pairs", "parallel"):
+        (folder / config).mkdir(parents=True)
+        for at, split in enumerate(("train", "validation", "test")):
+            PAIRS[40 * at : 40 * at + 40].to_parquet(folder / config / f"{split}.parquet")
+    return folder
 
 
 @pytest.fixture(scope="module")
@@ -103,10 +110,7 @@ def test_a_dataset_folder_is_read(tmp_path, capsys):
     arguments = ["1", "--scale", "smoke", "--dataset", tmp_path, "--out", tmp_path / "out"]
     assert paper(*arguments) == 2
     assert "training.dataset" in capsys.readouterr().err
-    for config in ("paper", "pairs", "parallel"):
-        (tmp_path / config).mkdir()
-        for at, split in enumerate(("train", "validation", "test")):
-            PAIRS[40 * at : 40 * at + 40].to_parquet(tmp_path / config / f"{split}.parquet")
+    dataset_folder(tmp_path)
     assert paper(*arguments) == 0
     assert sum(summarise(Store(tmp_path / "out"))["distances"]["similar"]["counts"]) == 8
 
@@ -117,18 +121,14 @@ def test_bad_usage_is_refused(arguments, project):
     assert not project.exists()
 
 
-def test_the_docs_take_real_results_only_and_never_lose_any(out, project):
-    arguments = ["--scale", "cpu", "--report-only", "--update-docs"]
-    assert paper(*arguments, "--out", out) == 2
-    assert not project.exists()
-    settings = Store(out).settings()
-    settings["data"], settings["scale"]["name"] = "our dataset", "cpu"
-    (out / "settings.json").write_text(json.dumps(settings))
-    assert paper(*arguments, "--out", out) == 0
-    assert paper(*arguments) == 2
-    assert "51 of 51 cells" in (project / "docs" / "paper.md").read_text(encoding="utf-8")
+def test_the_docs_are_written_from_the_projects_cells_which_another_scale_cannot_replace(out, project):
+    cells = shutil.copytree(out, project / "training" / "results" / "paper")
+    assert paper("--scale", "cpu", "--report-only", "--update-docs") == 0
+    assert (project / "docs" / "paper.md").read_bytes() == (out / "paper.md").read_bytes()
+    assert paper("--scale", "cpu", "--dataset", dataset_folder(out / "dataset"), "--update-docs") == 2
+    assert summarise(Store(cells)) == summarise(Store(out))
 
 
 def test_the_committed_page_is_made_from_the_committed_results():
-    summary = json.loads((command.ROOT / "training" / "results" / "paper.json").read_bytes())
+    summary = summarise(Store(command.ROOT / "training" / "results" / "paper"))
     assert (command.ROOT / "docs" / "paper.md").read_text(encoding="utf-8") == render(summary)
