@@ -62,13 +62,13 @@ class Study:
 
     @cached_property
     def vectors(self) -> word_vectors.WordVectors:
-        own = self.store.folder / "words.vec"
-        if not self.vector_files and not own.exists():
-            with staged(own) as draft:
-                word_vectors.train_vectors(self.data.parallel, self.scale.word_vector_size, draft)
         texts = [text for rows in self.data.configs["paper"].values() for row in rows for text in row[:2]]
         texts += [text for sample in SAMPLES for text in sample[:3]]
         wanted = {word for text in texts for word in word_vectors.words(text)}
+        own = self.store.folder / "words.vec"
+        if not self.vector_files and not own.exists():
+            with staged(own) as draft:
+                word_vectors.train_vectors(self.data.parallel, wanted, self.scale.word_vector_size, draft)
         return word_vectors.read_vectors(self.vector_files or [own], wanted)
 
     def run(self, cell: Cell) -> None:

@@ -13,6 +13,7 @@ from training.paper.samples import SAMPLES
 from xlsim_st.errors import InputError
 
 WordVectors = dict[str, np.ndarray]
+_N_GRAMS = {"min_n": 2, "max_n": 5, "bucket": 200_000}
 
 
 @cache
@@ -23,15 +24,21 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(word for han, other in runs for word in (seg.seg(han) if han else [other]))
 
 
-def train_vectors(translations: Sequence[tuple[str, str]], size: int, path: Path) -> None:
-    """Skip-gram over each translation's words shuffled together, which puts both languages in one space."""
-    from gensim.models import Word2Vec
+def train_vectors(
+    translations: Sequence[tuple[str, str]], wanted: Collection[str], size: int, path: Path
+) -> None:
+    """Skip-gram over each translation's words shuffled together, which puts both languages in one space.
+
+    Every `wanted` word gets a vector, from its letter n-grams. Were only the translations' words known,
+    an unknown word would give away a false training pair, and a baseline would learn nothing else.
+    """
+    from gensim.models import FastText
 
     rng = random.Random(0)
     bags = [words(zh) + words(ug) for zh, ug in translations]
     mixed = [rng.sample(bag, len(bag)) for bag in bags]
-    model = Word2Vec(mixed, vector_size=size, window=10, min_count=1, sg=1, epochs=10, workers=1, seed=0)
-    model.wv.save_word2vec_format(str(path))
+    model = FastText(mixed, vector_size=size, window=10, min_count=1, sg=1, workers=1, seed=0, **_N_GRAMS)
+    model.wv.vectors_for_all(sorted(wanted)).save_word2vec_format(str(path))
 
 
 def read_vectors(paths: Sequence[Path], wanted: Collection[str]) -> WordVectors:

@@ -13,7 +13,7 @@ from training.paper.encoder import build_encoder, run_encoder, training_argument
 from training.paper.epochs import BestEpoch, trained_weights
 from training.paper.scales import SCALES
 from training.paper.toy import QUADS, toy_data
-from training.paper.word_vectors import read_vectors
+from training.paper.word_vectors import read_vectors, train_vectors
 from training.tiny import tiny_backbone
 from xlsim_st.errors import InputError
 
@@ -84,6 +84,14 @@ def test_a_baseline_starts_from_the_word_vectors_and_ignores_padding(name):
     model = BASELINES[name](sentences, {"سۇ": np.array([1, 0, -1], np.float32)}, 8).eval()
     assert model.words(sentences[:1]).tolist() == [[[1, 0, -1]]]
     torch.testing.assert_close(model(sentences)[:1], model(sentences[:1]))
+
+
+def test_a_word_found_only_in_a_false_pair_has_a_vector_too(tmp_path):
+    wanted = {"ئىچتىم", "ئىچمىدىم"}
+    train_vectors([("我喝了水", "مەن سۇ ئىچتىم")], wanted, 4, tmp_path / "words.vec")
+    vectors = read_vectors([tmp_path / "words.vec"], wanted)
+    assert vectors.keys() == wanted
+    assert not np.allclose(*vectors.values())
 
 
 def test_no_sentence_of_a_users_pairs_crosses_splits():
