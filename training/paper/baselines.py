@@ -145,5 +145,6 @@ def run_baseline(cell: Cell, scale: Scale, vectors: WordVectors, splits: Splits)
         optimizer,
         scale.baseline_epochs,
         16,
+        scale.grouped_batches,
     )
     return read_model(embed, model, splits, whiten=cell.model == "bilstm_cnn") | {"curves": curves}

@@ -14,7 +14,7 @@ from transformers import PrinterCallback, TrainerCallback
 
 from training.paper.cells import Cell, Result
 from training.paper.data import Splits
-from training.paper.epochs import BestEpoch
+from training.paper.epochs import BestEpoch, group_order
 from training.paper.readings import embed_sides, read_model
 from training.paper.scales import Scale
 from training.paper.top_layers import States, TopLayers
@@ -40,9 +40,7 @@ class GroupedBatches(DefaultBatchSampler):
         self.groups = groups
 
     def __iter__(self) -> Iterator[list[int]]:
-        rng = random.Random(f"{self.seed} {self.epoch}")
-        place = {group: rng.random() for group in self.groups}
-        rows = sorted(range(len(self.groups)), key=lambda row: place[self.groups[row]])
+        rows = group_order(self.groups, random.Random(f"{self.seed} {self.epoch}"))
         return (rows[at : at + self.batch_size] for at in range(0, len(rows), self.batch_size))
 
 

@@ -49,6 +49,12 @@ def in_batches(classify: Classify) -> Classify:
     return lambda rows: torch.cat([classify(rows[at : at + 64]) for at in range(0, len(rows), 64)])
 
 
+def group_order(groups: Sequence[int], rng: random.Random) -> list[int]:
+    """Row numbers, shuffled so that the rows of each group stay side by side."""
+    place = {group: rng.random() for group in groups}
+    return sorted(range(len(groups)), key=lambda row: place[groups[row]])
+
+
 def train_plainly(
     model: torch.nn.Module,
     classify: Classify,
@@ -56,11 +62,14 @@ def train_plainly(
     optimizer: torch.optim.Optimizer,
     epochs: int,
     batch_size: int,
+    grouped: bool,
 ) -> dict[str, list[float]]:
     best, losses = BestEpoch(model, in_batches(classify), splits["validation"]), []
+    groups = [row.group if grouped else at for at, row in enumerate(splits["train"])]
+    rng = random.Random(random.random())
     for _ in range(epochs):
         model.train()
-        rows, total = random.sample(splits["train"], len(splits["train"])), 0.0
+        rows, total = [splits["train"][at] for at in group_order(groups, rng)], 0.0
         for at in range(0, len(rows), batch_size):
             batch = rows[at : at + batch_size]
             loss = cross_entropy(logits := classify(batch), labels_of(batch).to(logits.device))

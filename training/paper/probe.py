@@ -15,6 +15,7 @@ from xlsim_st.errors import InputError
 
 PROMPT = "下面这句话有语法错误吗？{mask}。{sentence}"
 ANSWERS = ("否", "是")
+_BATCH = 4  # the paper's at every scale: so few sentences in larger batches give too few steps
 
 
 def answer_head(backbone: str, tokenizer: Any) -> torch.nn.Module:
@@ -44,8 +45,9 @@ def run_probe(scale: Scale, model: Any, head: torch.nn.Module, splits: Splits) -
         return head(model[0](features)["token_embeddings"][range(len(rows)), blanks])
 
     trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
-    optimizer = torch.optim.AdamW(trained, scale.learning_rate, weight_decay=scale.weight_decay, fused=True)
-    curves = train_plainly(model, classify, splits, optimizer, scale.epochs, scale.batch_size)
+    rate = scale.learning_rate * (_BATCH / scale.batch_size) ** 0.5
+    optimizer = torch.optim.AdamW(trained, rate, weight_decay=scale.weight_decay, fused=True)
+    curves = train_plainly(model, classify, splits, optimizer, scale.epochs, _BATCH, scale.grouped_batches)
     with torch.no_grad():
         answers = {split: digits(in_batches(classify)(splits[split]).argmax(1)) for split in HELD_OUT}
     return {"truth": truth(splits), "readings": {"head": answers}, "curves": curves}
