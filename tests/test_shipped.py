@@ -44,7 +44,7 @@ def test_the_figures_are_of_these_weights(model):
 @pytest.mark.shipped
 @pytest.mark.parametrize("place", range(4))
 def test_it_tells_the_papers_pairs_from_their_inversions(model, place, request):
-    if place == 1 and model.name == "small":
+    if place == 3 and model.name == "small":
         request.applymarker(MISSED)
     row = read_table(ROOT / "tests/cases/paper_examples.tsv")[place]
     (pair,) = xlsim_st.check([(row["zh"], row["ug"])], model)
