@@ -33,7 +33,7 @@ class Recipe:
     loss: LossWeights = field(default_factory=LossWeights)
     meaning_scale: float = 1.0  # applied to the free dimensions after training: meaning against search
     parent: str | None = None  # the recipe whose result is this one's start and its teacher
-    thinning: int = field(default=1, repr=False)  # every nth lesson only, to spare the teacher's time
+    thinning: int = 1  # every nth lesson only, to spare the teacher's time
     whitening: bool = True
     prefix: bool = False
     head: bool = False
