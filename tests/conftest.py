@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import regex
 
-from xlsim_st.calibration import Calibration
-from xlsim_st.encoder import Encoder
+from xlsim_st.models.calibration import Calibration
+from xlsim_st.runtime.encoder import Encoder
 
 GLOSSARY = """我 مەن|你 سەن|他 ئۇ|书 كىتاب|水 سۇ|茶 چاي|猫 مۈشۈك|狗 ئىت|门 ئىشىك|家 ئۆي|来 كەلدى|去 باردى
 |大 چوڭ|小 كىچىك|好 ياخشى|新 يېڭى|山 تاغ|花 گۈل|马 ئات
@@ -64,9 +64,9 @@ def encoder():
 def xlsim(monkeypatch, capsys):
     """Runs the command with WordEncoder as every model, and returns (status, stdout, stderr)."""
     from xlsim_st.cli import main
-    from xlsim_st.pretrained import encoders
+    from xlsim_st.runtime import encoders
 
-    def open_encoder(model="base", **_):
+    def open_encoder(model="base", *_, **__):
         return model if isinstance(model, Encoder) else WordEncoder(str(model))
 
     def run(*arguments):

@@ -11,8 +11,8 @@ from hub_card.dataset.files import read_table
 from training import figures
 from training.benchmark import page
 from xlsim_st.cli import main
-from xlsim_st.pretrained import shipped
-from xlsim_st.pretrained.encoders import open_encoder
+from xlsim_st.models import shipped
+from xlsim_st.runtime.encoders import open_encoder
 
 ROOT = Path(__file__).parents[1]
 MISSED = pytest.mark.xfail(strict=True, raises=AssertionError, reason="see hub_card/model/failures.md")

@@ -6,10 +6,10 @@ import torch
 from safetensors.torch import load_file
 
 from training.tiny import tiny_backbone
-from xlsim_st.calibration import Calibration
-from xlsim_st.pretrained.backbone import weights_hash
-from xlsim_st.pretrained.delta import Backbone, Delta
-from xlsim_st.pretrained.loading import quiet_weights
+from xlsim_st.models.backbone import weights_hash
+from xlsim_st.models.calibration import Calibration
+from xlsim_st.models.delta import Backbone, Delta
+from xlsim_st.models.loading import quiet_weights
 
 CALIBRATION = Calibration(match=0.71, related=0.32, meaning_dimensions=(0, 1), meaning_weight=2.0)
 _DROPPED = 45  # a Latin letter's token, so that the ids after it move

@@ -4,16 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from xlsim_st.api.align import align
-    from xlsim_st.api.check import check
-    from xlsim_st.api.index import Index
-    from xlsim_st.api.mine import mine
     from xlsim_st.fit.softmax_loss import FusionSoftmaxLoss
     from xlsim_st.fit.trainer import FloodingTrainer
+    from xlsim_st.models.loading import load
     from xlsim_st.modules.feature_prefix import FeaturePrefix
     from xlsim_st.modules.pooling import PenultimateMeanPooling
     from xlsim_st.modules.whitening import Whitening
-    from xlsim_st.pretrained.loading import load
+    from xlsim_st.tasks.align import align
+    from xlsim_st.tasks.check import check
+    from xlsim_st.tasks.mine import mine
+    from xlsim_st.tasks.search import Index
     from xlsim_st.text.scripts import normalize
 
 __all__ = [
@@ -33,13 +33,13 @@ _HOMES = {
     "FeaturePrefix": "modules.feature_prefix",
     "FloodingTrainer": "fit.trainer",
     "FusionSoftmaxLoss": "fit.softmax_loss",
-    "Index": "api.index",
+    "Index": "tasks.search",
     "PenultimateMeanPooling": "modules.pooling",
     "Whitening": "modules.whitening",
-    "align": "api.align",
-    "check": "api.check",
-    "load": "pretrained.loading",
-    "mine": "api.mine",
+    "align": "tasks.align",
+    "check": "tasks.check",
+    "load": "models.loading",
+    "mine": "tasks.mine",
     "normalize": "text.scripts",
 }
 

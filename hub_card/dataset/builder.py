@@ -6,7 +6,7 @@ from typing import Any
 
 import datasets
 
-from xlsim_st.text.edits import edit_uyghur, minimal_edits
+from xlsim_st.fit.edits.minimal import edit_uyghur, minimal_edits
 from xlsim_st.text.spelling import clean
 
 from .corpora import TATOEBA_TEST, public_records

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from xlsim_st.atomic import staged
-from xlsim_st.cache import cache_root
 from xlsim_st.errors import InputError
+from xlsim_st.models.cache import cache_root
 
 
 def read_table(path: Path) -> list[dict[str, str]]:

@@ -9,8 +9,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from xlsim_st.formats.tables import read_table
-from xlsim_st.pretrained import encoders
+from xlsim_st.formats.registry import read_table
+from xlsim_st.runtime import encoders
 
 ROOT = Path(__file__).parents[2]
 AWKWARD = "茶</script><img src=x>\x1b[2J\u202e"
@@ -157,8 +157,8 @@ def command(*arguments):
     """The command in a process of its own, in an ASCII locale, where importing torch fails."""
     script = (
         "import sys; sys.modules['torch'] = None; sys.path.insert(0, 'tests'); import conftest;"
-        "from xlsim_st import cli, pretrained; import xlsim_st.pretrained.encoders;"
-        "pretrained.encoders.open_encoder = lambda *_, **__: conftest.WordEncoder(); sys.exit(cli.main())"
+        "from xlsim_st import cli; from xlsim_st.runtime import encoders;"
+        "encoders.open_encoder = lambda *_, **__: conftest.WordEncoder(); sys.exit(cli.main())"
     )
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     arguments = [sys.executable, "-c", script, *arguments]

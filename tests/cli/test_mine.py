@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from xlsim_st.formats.tables import read_table
+from xlsim_st.formats.registry import read_table
 
 
 @pytest.fixture

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import pytest
 
-from xlsim_st.tasks import shards
+from xlsim_st.runtime import shards
 
 # The command with the word encoder and small shards. Each rank logs what it encodes, and can be made to die.
 PROGRAM = """
 import os, sys
 from tests.conftest import WordEncoder as Words
 from xlsim_st.cli import main
-from xlsim_st.pretrained import encoders
-from xlsim_st.tasks import shards
+from xlsim_st.runtime import encoders
+from xlsim_st.runtime import shards
 
 class WordEncoder(Words):
     def embed_batch(self, texts):

@@ -7,7 +7,7 @@ from training.tiny_delta import CALIBRATION, tiny_delta
 from xlsim_st.cli import main
 from xlsim_st.fit import finetune
 from xlsim_st.fit.adapter_trainer import AdapterTrainer
-from xlsim_st.pretrained.encoders import open_encoder
+from xlsim_st.runtime.encoders import open_encoder
 
 
 @pytest.fixture

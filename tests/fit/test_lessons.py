@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from tests.fit.pairs import PAIRS
-from xlsim_st.calibration import Calibration
 from xlsim_st.fit import examples
 from xlsim_st.fit.examples import Example
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.fit.plan import deal, repeated
 from xlsim_st.fit.thresholds import best_threshold, fit_verdict
+from xlsim_st.models.calibration import Calibration
 
 
 @pytest.mark.parametrize("times", [0.3, 1, 2, 2.5])

@@ -2,7 +2,7 @@ import polib
 import pytest
 
 from xlsim_st.errors import InputError
-from xlsim_st.formats.pairs import read_pairs
+from xlsim_st.formats.document import read_document
 
 HEAD = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n'
 ZH = """
@@ -51,19 +51,19 @@ def save(path, text, encoding="utf-8"):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_catalogues_are_joined_by_message(tmp_path, encoding):
     zh, ug = save(tmp_path / "a.po", ZH, encoding), save(tmp_path / "b.po", UG)
-    for pairs in list(read_pairs(zh, ug)), list(read_pairs(ug, zh)):
+    for pairs in list(read_document(zh, ug)), list(read_pairs(ug, zh)):
         assert [pair[:4] for pair in pairs] == JOINED
         assert pairs[0].fields == {"flags": "fuzzy"}
 
 
 def test_a_compiled_catalogue(tmp_path):
     polib.pofile(HEAD + ZH).save_as_mofile(str(tmp_path / "a.mo"))
-    pairs = read_pairs(tmp_path / "a.mo", save(tmp_path / "b.po", UG))
+    pairs = read_document(tmp_path / "a.mo", save(tmp_path / "b.po", UG))
     assert [pair[:2] for pair in pairs] == [row[:2] for row in JOINED]
 
 
 def test_one_catalogue_with_chinese_sources(tmp_path):
-    (pair,) = read_pairs(save(tmp_path / "a.po", '\nmsgid "茶"\nmsgstr "چاي"\n'))
+    (pair,) = read_document(save(tmp_path / "a.po", '\nmsgid "茶"\nmsgstr "چاي"\n'))
     assert pair[:3] == ("茶", "چاي", 4)
 
 
@@ -78,4 +78,4 @@ def test_one_catalogue_with_chinese_sources(tmp_path):
 )
 def test_a_bad_catalogue_says_why(tmp_path, text, encoding, message):
     with pytest.raises(InputError, match=message):
-        read_pairs(save(tmp_path / "a.po", text, encoding), save(tmp_path / "b.po", UG))
+        read_document(save(tmp_path / "a.po", text, encoding), save(tmp_path / "b.po", UG))

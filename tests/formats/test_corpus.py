@@ -1,7 +1,7 @@
 import pytest
 
 from xlsim_st.formats.corpus import write_pairs
-from xlsim_st.formats.pairs import read_pairs
+from xlsim_st.formats.document import read_document
 
 NAMES = ["zh", "ug", "zh_lines", "score"]
 ROWS = [
@@ -13,7 +13,7 @@ ROWS = [
 @pytest.mark.parametrize("name", ["a.tsv", "a.tmx"])
 def test_what_is_written_reads_back(tmp_path, name):
     write_pairs(tmp_path / name, ROWS, NAMES)
-    pairs = list(read_pairs(tmp_path / name))
+    pairs = list(read_document(tmp_path / name))
     assert [pair[:2] for pair in pairs] == [(row["zh"], row["ug"]) for row in ROWS]
     assert list(pairs[0].fields.values()) == ["1 2", "0.9123"]
 
@@ -23,4 +23,4 @@ def test_what_is_written_reads_back(tmp_path, name):
 )
 def test_text_that_the_format_would_misread(tmp_path, name, given, written):
     write_pairs(tmp_path / name, [{"zh": given, "ug": "چاي"}], ["zh", "ug"])
-    assert [pair.zh for pair in read_pairs(tmp_path / name)] == [written]
+    assert [pair.zh for pair in read_document(tmp_path / name)] == [written]

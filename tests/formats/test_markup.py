@@ -1,7 +1,7 @@
 import pytest
 
 from xlsim_st.errors import InputError
-from xlsim_st.formats.pairs import read_pairs
+from xlsim_st.formats.document import read_document
 
 TMX = """<?xml version="1.0" encoding="{}"?>
 <!DOCTYPE tmx SYSTEM "tmx14.dtd">
@@ -16,7 +16,7 @@ TMX = """<?xml version="1.0" encoding="{}"?>
 
 def read(tmp_path, name, text, saved_as="utf-8", **options):
     (tmp_path / name).write_bytes(text.encode(saved_as))
-    return list(read_pairs(tmp_path / name, **options))
+    return list(read_document(tmp_path / name, **options))
 
 
 @pytest.mark.parametrize(

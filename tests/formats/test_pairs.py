@@ -3,8 +3,8 @@ import json
 import pytest
 
 from xlsim_st.errors import InputError
+from xlsim_st.formats.document import read_document
 from xlsim_st.formats.lines import MAX_LINE
-from xlsim_st.formats.pairs import read_pairs
 
 PAIRS = [("我不去。", "مەن بارمايمەن."), ("茶很好。", "چاي ياخشى."), ("门开了。", "ئىشىك ئېچىلدى.")]
 (Z1, U1), (Z2, U2), (Z3, U3) = PAIRS
@@ -27,7 +27,7 @@ def save(tmp_path):
 
 
 def sides(*paths, **options):
-    return [(pair.zh, pair.ug) for pair in read_pairs(*paths, **options)]
+    return [(pair.zh, pair.ug) for pair in read_document(*paths, **options)]
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def sides(*paths, **options):
     ],
 )
 def test_a_table_as_people_save_it(save, text, first_row):
-    pairs = list(read_pairs(save(text)))
+    pairs = list(read_document(save(text)))
     assert [(pair.zh, pair.ug) for pair in pairs] == PAIRS
     assert pairs[0].row == first_row
 
@@ -74,7 +74,7 @@ def test_a_byte_order_mark_names_the_encoding(save, encoding):
 def test_other_encodings_need_the_option(save, encoding):
     path = save("zh,ug\n" + CSV, encoding=encoding)
     with pytest.raises(InputError, match=r"句对.csv, line \d: .*--encoding gb18030"):
-        read_pairs(path)
+        read_document(path)
     assert sides(path, encoding=encoding) == PAIRS
 
 
@@ -111,13 +111,13 @@ def test_lone_quotes_in_a_tsv_swallow_no_rows(save, rows):
 @pytest.mark.parametrize(("delimiter", "name"), [(",", "a.csv"), ("\t", "a.txt")])
 def test_a_quoted_cell_of_several_lines_is_one_row(save, delimiter, name):
     text = f'zh|ug\n"""我""\n不去"|"{U1}\n{U2}"\n{Z2}|{U2}\n{Z3}|{U3}\n'.replace("|", delimiter)
-    pairs = list(read_pairs(save(text, name)))
+    pairs = list(read_document(save(text, name)))
     assert (pairs[0].zh, pairs[0].ug) == ('"我"\n不去', f"{U1}\n{U2}")
     assert [pair.row for pair in pairs] == [2, 3, 4]
 
 
 def test_other_fields_ids_and_empty_sides_are_kept(save):
-    first, second = read_pairs(save(f"编号,zh,ug,label,label,\n007,{Z1},{U1},1,0,x\n008,{Z2}\n"))
+    first, second = read_document(save(f"编号,zh,ug,label,label,\n007,{Z1},{U1},1,0,x\n008,{Z2}\n"))
     assert (first.id, first.fields) == (
         "007",
         {"编号": "007", "label": "1", "label (2)": "0", "column 6": "x"},
@@ -134,7 +134,7 @@ def test_a_column_that_is_not_translated_yet(save, header):
 def test_several_fitting_columns_need_the_option(save, header):
     path = save(header + body("{zh},كونا,{ug}"))
     with pytest.raises(InputError, match="several columns could be the Uyghur.*--columns"):
-        read_pairs(path)
+        read_document(path)
     assert sides(path, columns="3,1") == PAIRS
 
 
@@ -163,13 +163,13 @@ def test_names_in_the_option_identify_the_header(save):
 )
 def test_a_bad_table_says_why(save, text, options, message):
     with pytest.raises(InputError, match=message):
-        read_pairs(save(text), **options)
+        read_document(save(text), **options)
 
 
 def test_the_limit_on_a_line(save):
-    assert len(read_pairs(save(f"{CSV}{'我' * 200_000},{U1}\n"))) == 4
+    assert len(read_document(save(f"{CSV}{'我' * 200_000},{U1}\n"))) == 4
     with pytest.raises(InputError, match="line 4: longer than the limit"):
-        read_pairs(save(CSV + "x" * (MAX_LINE + 1)))
+        read_document(save(CSV + "x" * (MAX_LINE + 1)))
 
 
 def test_what_is_no_readable_file(save, tmp_path):
@@ -179,7 +179,7 @@ def test_what_is_no_readable_file(save, tmp_path):
         (save("", "a.xls"), "XLSX"),
     ):
         with pytest.raises(InputError, match=message):
-            read_pairs(path)
+            read_document(path)
 
 
 def test_json_lines(save):
@@ -187,7 +187,7 @@ def test_json_lines(save):
         {"id": 0, "translation": {"ug": U1, "zh": Z1}},
         {"translation": {"zh": Z2, "ug": None}, "label": 1},
     ]
-    first, second = read_pairs(save("\n\n".join(map(json.dumps, lines)), "a.jsonl"))
+    first, second = read_document(save("\n\n".join(map(json.dumps, lines)), "a.jsonl"))
     assert (first.zh, first.ug, first.id) == (Z1, U1, "0")
     assert (second.ug, second.row, second.fields["label"]) == ("", 3, "1")
     assert sides(save(body('["{zh}", "{ug}"]'), "a.jsonl")) == PAIRS
@@ -198,7 +198,7 @@ def test_json_lines(save):
 )
 def test_a_bad_json_line_is_named(save, line):
     with pytest.raises(InputError, match="line 2: expected one JSON object"):
-        read_pairs(save('{"zh": "我"}\n' + line, "a.jsonl"))
+        read_document(save('{"zh": "我"}\n' + line, "a.jsonl"))
 
 
 def test_two_line_aligned_files_in_either_order(save):
@@ -206,12 +206,12 @@ def test_two_line_aligned_files_in_either_order(save):
     ug = save(f"{U1}\r\n\r\n{U2}\r\n\r\n", "a.ug", "utf-16")
     expected = [('"' + Z1, U1), (f"{Z2}\u2028\t{Z2}", U2), (Z3, "")]
     assert sides(zh, ug) == sides(ug, zh) == expected
-    assert [pair.row for pair in read_pairs(zh, ug)] == [1, 3, 4]
+    assert [pair.row for pair in read_document(zh, ug)] == [1, 3, 4]
 
 
 def test_two_files_that_do_not_belong_together(save):
     zh = save(body("{zh}"), "zh.txt")
     with pytest.raises(InputError, match="has 3 lines and .* has 1.*xlsim align"):
-        read_pairs(zh, save(U1, "ug.txt"))
+        read_document(zh, save(U1, "ug.txt"))
     with pytest.raises(InputError, match="two plain text files or two gettext catalogues"):
-        read_pairs(zh, save(CSV))
+        read_document(zh, save(CSV))

@@ -1,7 +1,7 @@
 import pytest
 
 from xlsim_st.errors import InputError
-from xlsim_st.formats.searched import searched_columns
+from xlsim_st.formats.table.searched import searched_columns
 
 ZH, UG = ["我来", "你去"], ["مەن كەلدى", "سەن باردى"]
 

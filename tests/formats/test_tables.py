@@ -1,7 +1,7 @@
 import pytest
 
 from xlsim_st.errors import InputError
-from xlsim_st.formats.tables import read_table
+from xlsim_st.formats.registry import read_table
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.pretrained.processes import environment
+from tests.models.processes import environment
 from tests.publish.loopback import WRITER, Hub, Repository
 from training.tiny_delta import tiny_delta
-from xlsim_st.pretrained.delta import Delta
-from xlsim_st.pretrained.fingerprint import fingerprint
-from xlsim_st.pretrained.loading import load
+from xlsim_st.models.delta import Delta
+from xlsim_st.models.fingerprint import fingerprint
+from xlsim_st.models.loading import load
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ from tests.dataset.tiny_corpora import tiny_corpora
 from training.publish import __main__ as publish
 from training.publish import models
 from xlsim_st import cli
-from xlsim_st.pretrained import shipped
+from xlsim_st.models import shipped
 
 if __name__ == "__main__":
     shipped.DELTAS, models.QUALITY = Path("deltas"), Path("quality.json")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from huggingface_hub import ModelCard
 
-from tests.pretrained.processes import SENTENCES, environment, python
+from tests.models.processes import SENTENCES, environment, python
 from tests.publish.loopback import READER, WRITER
 
 BASE, SMALL, FEATURES = [("model", f"acme/xlsim-zh-ug{end}") for end in ("", "-small", "-features")]

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from xlsim_st.errors import InputError
+from xlsim_st.runtime import shards
+from xlsim_st.store import vectors as search
 from xlsim_st.store.index import IndexFolder
 from xlsim_st.store.rows import Entry
-from xlsim_st.tasks import search, shards
 
 # Adds a row, and dies without any clean-up on reaching the step named in the second argument.
 KILLED_WRITER = """
@@ -19,7 +20,7 @@ import os, sys
 from pathlib import Path
 from tests.conftest import WordEncoder
 from xlsim_st.store import index, rows
-from xlsim_st.tasks.search import Vectors
+from xlsim_st.store.vectors import Vectors
 
 def commit(self, *arguments):
     self._database.execute("PRAGMA cache_size = 1")

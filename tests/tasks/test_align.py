@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from xlsim_st.tasks import align_path
-from xlsim_st.tasks.align import align
+from xlsim_st.tasks.align import align_lines as align
 from xlsim_st.tasks.align_path import matched_groups
 
 ZH = ["我来。", "大山。", "新书。", "好茶。", "小猫。"]

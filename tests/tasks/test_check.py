@@ -2,11 +2,11 @@ from itertools import islice, repeat
 
 import pytest
 
-from xlsim_st.tasks.check import check_pairs
+from xlsim_st.tasks.check import check
 
 
 def one(encoder, *pair):
-    (result,) = check_pairs([pair], encoder)
+    (result,) = check([pair], encoder)
     return result
 
 
@@ -45,8 +45,8 @@ def test_verdicts_in_either_order(encoder, zh, ug, verdict, reason):
 
 def test_results_keep_their_order_across_chunks(encoder):
     pairs = [("茶", "چاي"), ("茶", ""), ("茶", "تاغ")]
-    assert list(check_pairs(pairs * 100, encoder)) == [one(encoder, *pair) for pair in pairs] * 100
+    assert list(check(pairs * 100, encoder)) == [one(encoder, *pair) for pair in pairs] * 100
 
 
 def test_pairs_are_streamed(encoder):
-    assert len(list(islice(check_pairs(repeat(("茶", "چاي")), encoder), 3))) == 3
+    assert len(list(islice(check(repeat(("茶", "چاي")), encoder), 3))) == 3

@@ -1,9 +1,9 @@
 import pytest
 
 from xlsim_st.errors import InputError
-from xlsim_st.tasks import shards
-from xlsim_st.tasks.mine import mine
-from xlsim_st.tasks.sides import chinese_first
+from xlsim_st.runtime import shards
+from xlsim_st.tasks.mine import mine_lines as mine
+from xlsim_st.text.sides import chinese_first
 
 ZH = ["我来", "大山", "新书", "好茶", "小猫"]
 UG = ["ياخشى چاي", "پۇل يول", "مەن كەلدى", "يېڭى كىتاب"]

@@ -13,7 +13,7 @@ from training.benchmark import adapt, page, quality, scale, speed
 from training.benchmark.remembering import Remembering
 from training.benchmark.sets import FOLDER, Sets, all_records, build_sets
 from xlsim_st.errors import InputError
-from xlsim_st.pretrained.encoders import open_encoder
+from xlsim_st.runtime.encoders import open_encoder
 
 PEER = "sentence-transformers/LaBSE"
 _PARTS = ("quality", "speed", "scale", "million", "estimate", "adapt", "page")

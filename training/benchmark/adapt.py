@@ -12,7 +12,7 @@ from hub_card.dataset.catalogues import package_messages
 from hub_card.dataset.files import Files
 from training.benchmark import measures, software
 from training.benchmark.quality import figure
-from xlsim_st.pretrained.encoders import open_encoder
+from xlsim_st.runtime.encoders import open_encoder
 from xlsim_st.text.spelling import clean
 
 _PROJECT, _TRAINED, _SCORED = "evolution-common", 2000, 800

@@ -13,7 +13,7 @@ def load(folder: Path, onnx: bool) -> float:
     """Seconds to import the libraries and load the model."""
     start = time.perf_counter()
     if onnx:
-        from xlsim_st.pretrained.encoders import open_encoder
+        from xlsim_st.runtime.encoders import open_encoder
 
         _loaded.append(open_encoder(folder))
     else:

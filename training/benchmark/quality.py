@@ -11,8 +11,8 @@ from training.benchmark import measures, tasks
 from training.benchmark.measures import Embed
 from training.benchmark.sets import Quad, Sets
 from training.transliterate import to_cyrillic, to_latin
-from xlsim_st.encoder import Encoder
-from xlsim_st.tasks.check import check_pairs
+from xlsim_st.runtime.encoder import Encoder
+from xlsim_st.tasks.check import check
 from xlsim_st.text.scripts import normalize
 
 Figure = dict[str, float]
@@ -56,7 +56,7 @@ def figure(items: np.ndarray, statistic: Callable[[np.ndarray], Any] = np.mean) 
 
 
 def _verdicts(encoder: Encoder, zh: Sequence[str], ug: Sequence[str]) -> np.ndarray:
-    return np.array([pair.verdict == "match" for pair in check_pairs(zip(zh, ug, strict=True), encoder)])
+    return np.array([pair.verdict == "match" for pair in check(zip(zh, ug, strict=True), encoder)])
 
 
 def _right(encoder: Encoder, quads: Sequence[Quad], verdicts: bool) -> dict[str, np.ndarray]:
@@ -133,7 +133,7 @@ def jobs(encoder: Encoder, sets: Sets, ours: bool) -> dict[str, Figure]:
     scores |= {"mine_f1": mined["f1"]} if ours else {}
     found = {name: {"value": round(score, 1)} for name, score in scores.items()}
     if ours:
-        checked = list(check_pairs(sets.pools["flores"], encoder))
+        checked = list(check(sets.pools["flores"], encoder))
         found["flores_accepted"] = figure(np.array([pair.verdict == "match" for pair in checked]))
         flagged = [(pair.reason or "").startswith("numbers") for pair in checked]
         found["flores_number_flags"] = figure(np.array(flagged))

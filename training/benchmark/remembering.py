@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from xlsim_st.encoder import Encoder
+from xlsim_st.runtime.encoder import Encoder
 
 
 class Remembering(Encoder):

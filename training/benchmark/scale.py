@@ -16,7 +16,7 @@ import faiss
 import numpy as np
 
 from hub_card.dataset.written import written_records
-from xlsim_st.encoder import Encoder
+from xlsim_st.runtime.encoder import Encoder
 from xlsim_st.store.index import IndexFolder
 from xlsim_st.store.rows import Entry
 

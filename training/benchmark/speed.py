@@ -21,11 +21,11 @@ import numpy as np
 
 from training.benchmark import contender
 from training.benchmark.sets import Sets
-from xlsim_st.pretrained.export import write_stock
-from xlsim_st.pretrained.loading import load
-from xlsim_st.pretrained.onnx_export import write_onnx
+from xlsim_st.models.export import write_stock
+from xlsim_st.models.loading import load
+from xlsim_st.models.onnx_export import write_onnx
+from xlsim_st.runtime.shards import SHARD
 from xlsim_st.tasks.mine import NEIGHBOURS
-from xlsim_st.tasks.shards import SHARD
 
 _ROUNDS = 3
 _PAIRS = {"flores": 96, "strings": 256}  # of each pool, in a round

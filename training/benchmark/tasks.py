@@ -3,8 +3,8 @@
 import random
 from collections.abc import Sequence
 
-from xlsim_st.encoder import Encoder
-from xlsim_st.tasks.align import align
+from xlsim_st.runtime.encoder import Encoder
+from xlsim_st.tasks.align import align_lines
 from xlsim_st.tasks.mine import ranked_pairs
 
 HIDDEN = 500
@@ -85,7 +85,7 @@ def alignment(encoder: Encoder, pairs: Sequence[tuple[str, str]], seed: int = 0)
     zh, zh_sources = _damaged([text for text, _ in pairs], "", rng)
     ug, ug_sources = _damaged([text for _, text in pairs], " ", rng)
     true = _true_groups(zh_sources, ug_sources)
-    groups = align(zh, ug, encoder, split=False)
+    groups = align_lines(zh, ug, encoder, split=False)
     found = {
         (tuple(each.zh_lines), tuple(each.ug_lines)) for each in groups if each.zh_lines and each.ug_lines
     }

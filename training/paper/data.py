@@ -13,7 +13,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from hub_card.dataset.records import SPLITS
 from training.paper.scales import Scale
 from xlsim_st.errors import InputError
-from xlsim_st.formats.pairs import read_pairs
+from xlsim_st.formats.document import read_document
 from xlsim_st.text.spelling import clean
 
 Labelled = tuple[str, str, int]
@@ -91,7 +91,7 @@ def from_folder(folder: Path, scale: Scale) -> Data:
 def from_file(path: Path, scale: Scale) -> Data:
     """The user's pairs stand in for the `paper` config."""
     pairs = []
-    for pair in read_pairs(path):
+    for pair in read_document(path):
         label = {name.strip().lower(): value.strip() for name, value in pair.fields.items()}.get("label")
         if label not in ("0", "1"):
             raise InputError(f"{path}, row {pair.row}: expected 0 or 1 in a `label` column, got {label!r}")

@@ -6,9 +6,9 @@ from typing import Any
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from xlsim_st.batching import token_batches
 from xlsim_st.fit.forward import mixed_precision
 from xlsim_st.modules.feature_prefix import FeaturePrefix
+from xlsim_st.runtime.batching import token_batches
 
 States = dict[tuple[int, ...], torch.Tensor]
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from hub_card.render import write_card
 from xlsim_st.errors import InputError
-from xlsim_st.pretrained.export import write_folder
-from xlsim_st.pretrained.fingerprint import fingerprint, stored_calibration
-from xlsim_st.pretrained.loading import load, quiet_weights
+from xlsim_st.models.export import write_folder
+from xlsim_st.models.fingerprint import fingerprint, stored_calibration
+from xlsim_st.models.loading import load, quiet_weights
 
 _ROOT = Path(__file__).parents[2]
 QUALITY = _ROOT / "training" / "results" / "quality.json"

@@ -15,7 +15,7 @@ from training.release.finish import calibrate, quick_encoder, to_delta
 from training.release.recipe import RECIPES, read_recipes
 from training.release.run import train
 from xlsim_st.errors import InputError
-from xlsim_st.pretrained.shipped import DELTAS, NAMES
+from xlsim_st.models.shipped import DELTAS, NAMES
 
 
 def release(args: argparse.Namespace) -> None:

@@ -14,15 +14,15 @@ from training.benchmark.sets import Sets
 from training.benchmark.tasks import mining
 from training.release.recipe import Recipe
 from training.release.start import untrained
-from xlsim_st.calibration import Calibration
 from xlsim_st.fit.forward import embed_texts
 from xlsim_st.fit.frozen import freeze_encoder
 from xlsim_st.fit.lora import factors
 from xlsim_st.fit.softmax_loss import find_head
 from xlsim_st.fit.thresholds import fit_verdict
-from xlsim_st.pretrained.assemble import assemble
-from xlsim_st.pretrained.delta import Delta
-from xlsim_st.pretrained.torch_encoder import TorchEncoder
+from xlsim_st.models.assemble import assemble
+from xlsim_st.models.calibration import Calibration
+from xlsim_st.models.delta import Delta
+from xlsim_st.runtime.torch_encoder import TorchEncoder
 
 
 def _ordering(vectors: torch.Tensor, recipe: Recipe) -> tuple[torch.Tensor, tuple[int, ...]]:

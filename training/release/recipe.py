@@ -7,7 +7,7 @@ from typing import Any
 
 from xlsim_st.errors import InputError
 from xlsim_st.fit.meaning_loss import LossWeights
-from xlsim_st.pretrained.delta import Backbone
+from xlsim_st.models.delta import Backbone
 
 RECIPES = Path(__file__).with_name("recipes.toml")
 

@@ -16,7 +16,7 @@ from training.release.targets import Teacher
 from xlsim_st.fit.adapter_trainer import lesson_trainer
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.fit.plan import deal
-from xlsim_st.pretrained.delta import Delta
+from xlsim_st.models.delta import Delta
 
 Groups = Mapping[str, Sequence[Lesson]]
 

@@ -13,11 +13,11 @@ from training.release.vocabulary import kept_tokens
 from xlsim_st.fit.forward import embed_texts
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.fit.lora import add_adapters, set_factors
+from xlsim_st.models.assemble import assemble
+from xlsim_st.models.backbone import fetch
+from xlsim_st.models.delta import Delta
 from xlsim_st.modules.fusion_head import FusionHead
 from xlsim_st.modules.whitening import Whitening
-from xlsim_st.pretrained.assemble import assemble
-from xlsim_st.pretrained.backbone import fetch
-from xlsim_st.pretrained.delta import Delta
 
 _FREE_SIZE = 0.35  # the first length of the free dimensions, beside the held ones
 _MAP_SAMPLE = 8000

@@ -13,9 +13,9 @@ from training.release.recipe import Recipe
 from training.release.teacher import backbone_vectors, stored_vectors
 from xlsim_st.fit.frozen import freeze_encoder
 from xlsim_st.fit.lessons import Lesson
+from xlsim_st.models.loading import load
+from xlsim_st.models.shipped import cache_name
 from xlsim_st.modules.whitening import Whitening
-from xlsim_st.pretrained.loading import load
-from xlsim_st.pretrained.shipped import cache_name
 
 Teacher = tuple[Mapping[str, int], torch.Tensor]
 _RIDGE = 0.01

@@ -4,7 +4,7 @@ import argparse
 
 from xlsim_st.cli import two_texts
 from xlsim_st.cli.options import encoder_from, note
-from xlsim_st.tasks.align import AlignedGroup, align
+from xlsim_st.tasks.align import AlignedGroup, align_lines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     zh, ug = two_texts.read_sides(args)
-    groups = align(zh, ug, encoder_from(args), split=not args.no_split)
+    groups = align_lines(zh, ug, encoder_from(args), split=not args.no_split)
     two_texts.report(args, groups, AlignedGroup)
     only_zh, only_ug = sum(not group.ug for group in groups), sum(not group.zh for group in groups)
     paired = len(groups) - only_zh - only_ug

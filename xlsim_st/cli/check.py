@@ -5,20 +5,19 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import asdict
-from itertools import tee
 from pathlib import Path
 
 from tqdm import tqdm
 
+from xlsim_st.checks.checker import CHUNK, Checked, Checker
 from xlsim_st.cli.file_options import add_file_options
 from xlsim_st.cli.options import add_model_options, encoder_from, note, print_json
-from xlsim_st.cli.summary import Summary
-from xlsim_st.cli.terminal import printable
-from xlsim_st.formats import results
+from xlsim_st.formats.document import read_document
 from xlsim_st.formats.outputs import require_output
-from xlsim_st.formats.pairs import Pair, Pairs, read_pairs
-from xlsim_st.tasks.check import CHUNK, Checked, check_pairs
+from xlsim_st.report import files as results
+from xlsim_st.report.summary import Summary
+from xlsim_st.report.terminal import printable
+from xlsim_st.segment import Segment
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,21 +38,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
 
 
-def _layout(pairs: Pairs) -> str:
-    zh, ug = (pairs.table.header[place] for place in (pairs.zh_column, pairs.ug_column))
-    header = f", under the header on row {pairs.table.header_row}" if pairs.table.header_row else ""
-    return printable(f"Chinese from “{zh}” and Uyghur from “{ug}”{header}")
-
-
-def _progress(results: Iterator[tuple[Pair, Checked]], total: int, hidden: bool) -> tqdm:
+def _progress(results: Iterator[tuple[Segment, Checked]], total: int, hidden: bool) -> tqdm:
     """Results come a chunk at a time, so only the end of a chunk gives a true rate."""
     pace = {"miniters": CHUNK, "maxinterval": 3600}
     return tqdm(results, total=total, unit="pair", leave=False, disable=hidden or total <= CHUNK, **pace)
 
 
-def _print_line(pair: Pair, result: Checked, must_finish: bool) -> None:
+def _print_line(pair: Segment, result: Checked, must_finish: bool) -> None:
     try:
-        print_json(asdict(result) | {"row": pair.row, "id": pair.id})
+        print_json(result.line() | {"row": pair.origin.row, "id": pair.origin.id})
         sys.stdout.flush()
     except BrokenPipeError:
         if not must_finish:
@@ -64,18 +57,19 @@ def _print_line(pair: Pair, result: Checked, must_finish: bool) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.out:
         require_output(args.out, results.SUFFIXES, [args.file, args.second])
-    pairs = read_pairs(args.file, args.second, columns=args.columns, encoding=args.encoding, sheet=args.sheet)
+    pairs = read_document(
+        args.file, args.second, columns=args.columns, encoding=args.encoding, sheet=args.sheet
+    )
     if args.out:
-        results.require_room(args.out, pairs)
-    if not args.second:
-        note(_layout(pairs))
+        results.require_room(args.out, pairs.parts[0])
+    for line in pairs.notes:
+        note(printable(line))
     encoder = encoder_from(args)
     encoder.progress = len(pairs) <= CHUNK  # a longer file has one bar over all its chunks
     summary = Summary()
 
-    def judged() -> Iterator[tuple[Pair, Checked]]:
-        rows, ahead = tee(pairs)
-        both = zip(rows, check_pairs(((pair.zh, pair.ug) for pair in ahead), encoder), strict=True)
+    def judged() -> Iterator[tuple[Segment, Checked]]:
+        both = Checker(encoder).results(pairs)
         for pair, result in _progress(both, len(pairs), hidden=args.json and sys.stdout.isatty()):
             summary.add(pair, result)
             if args.json:
@@ -84,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
 
     if args.out:
         title = " + ".join(path.name for path in (args.file, args.second) if path)
-        results.write_results(args.out, pairs, judged(), title)
+        results.write_results(args.out, pairs.parts[0], judged(), title)
         note(printable(f"Wrote {args.out}"))
     else:
         deque(judged(), maxlen=0)

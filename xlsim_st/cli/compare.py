@@ -1,13 +1,12 @@
 """`xlsim compare`."""
 
 import argparse
-from dataclasses import asdict
 
 from xlsim_st.cli.options import add_model_options, encoder_from, print_json
-from xlsim_st.cli.summary import describe
 from xlsim_st.errors import InputError
 from xlsim_st.formats.lines import NOT_TEXT
-from xlsim_st.tasks.check import check_pairs
+from xlsim_st.report.summary import describe
+from xlsim_st.tasks.check import check
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if NOT_TEXT.search(args.first + args.second):
         raise InputError("the sentences are not valid text; set the terminal to UTF-8")
-    (result,) = check_pairs([(args.first, args.second)], encoder_from(args))
+    (result,) = check([(args.first, args.second)], encoder_from(args))
     if args.json:
-        print_json(asdict(result))
+        print_json(result.line())
     else:
         print(describe(result))

@@ -23,13 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     require_vacant(args.folder)
-    from xlsim_st.pretrained import export, loading
+    from xlsim_st.models import export, loading
 
     write = {None: export.write_folder, "stock": export.write_stock, "plugin": export.write_plugin}.get(
         args.format
     )
     if write is None:
-        from xlsim_st.pretrained.onnx_export import write_onnx
+        from xlsim_st.models.onnx_export import write_onnx
 
         write = write_onnx
     with staged(args.folder) as draft, loading.quiet_weights():

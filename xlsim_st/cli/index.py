@@ -7,13 +7,14 @@ from pathlib import Path
 from xlsim_st.cli.file_options import add_file_options
 from xlsim_st.cli.options import add_model_options, encoder_from, note
 from xlsim_st.cli.ranks import shared_shards
-from xlsim_st.formats.header import fold, names_an_id
-from xlsim_st.formats.rows import Table
-from xlsim_st.formats.searched import searched_columns
-from xlsim_st.formats.tables import find_column, read_table
+from xlsim_st.formats.registry import read_table
+from xlsim_st.formats.table.build import find_column
+from xlsim_st.formats.table.header import fold, names_an_id
+from xlsim_st.formats.table.rows import Table
+from xlsim_st.formats.table.searched import searched_columns
+from xlsim_st.runtime.saved_shards import FOLDER
 from xlsim_st.store.index import IndexFolder, model_name
 from xlsim_st.store.rows import Entry
-from xlsim_st.store.shards import FOLDER
 
 _SERIAL = (
     "no",

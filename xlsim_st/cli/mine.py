@@ -8,9 +8,9 @@ from xlsim_st.cli import two_texts
 from xlsim_st.cli.options import encoder_from, note
 from xlsim_st.cli.ranks import launched, shared_shards
 from xlsim_st.errors import InputError
-from xlsim_st.store.shards import FOLDER
-from xlsim_st.tasks.mine import MinedPair, mine
-from xlsim_st.tasks.shards import Shards
+from xlsim_st.runtime.saved_shards import FOLDER
+from xlsim_st.runtime.shards import Shards
+from xlsim_st.tasks.mine import MinedPair, mine_lines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _mine(args: argparse.Namespace, zh: Sequence[str], ug: Sequence[str], shards: Shards) -> None:
     encoder = encoder_from(args)
     threshold = encoder.calibration.margin if args.threshold is None else args.threshold
-    pairs = mine(zh, ug, encoder, threshold, shards)
+    pairs = mine_lines(zh, ug, encoder, threshold, shards)
     if shards.leads:
         two_texts.report(args, pairs, MinedPair)
         note(f"{len(pairs)} pair(s) in {len(zh)} Chinese and {len(ug)} Uyghur lines, margin {threshold:.3g}")

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from xlsim_st.encoder import Encoder
-from xlsim_st.pretrained import encoders
+from xlsim_st.runtime import encoders
+from xlsim_st.runtime.encoder import Encoder
 
 
 def add_model_options(

@@ -9,7 +9,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from xlsim_st.errors import InputError
-from xlsim_st.store.shards import SavedShards
+from xlsim_st.runtime.saved_shards import SavedShards
 
 _PATIENCE = timedelta(days=7)  # a fast process waits this long for a slow one, or for the index's lock
 

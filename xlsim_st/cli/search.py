@@ -5,9 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from xlsim_st.cli.options import add_model_options, encoder_from, note, print_json
-from xlsim_st.cli.terminal import printable
 from xlsim_st.cli.two_texts import finite
 from xlsim_st.errors import InputError
+from xlsim_st.report.terminal import printable
 from xlsim_st.store.index import IndexFolder, model_name
 
 

@@ -11,7 +11,7 @@ from xlsim_st.atomic import require_vacant, staged
 from xlsim_st.cli.file_options import add_file_options
 from xlsim_st.cli.options import add_model_options, note
 from xlsim_st.errors import InputError
-from xlsim_st.formats.pairs import Pairs, read_pairs
+from xlsim_st.formats.document import Pairs, read_document
 from xlsim_st.text.scripts import language, normalize, normalize_uyghur
 
 MOST_PAIRS = 200_000
@@ -78,11 +78,11 @@ def _rows(path: Path, pairs: Pairs, column: str | None) -> Iterator[tuple[str, s
         else "No label column: every pair counts as a translation"
     )
     for pair in pairs:
-        zh, ug = normalize(pair.zh.strip()), normalize_uyghur(pair.ug.strip())
+        zh, ug = normalize(pair.zh.words.strip()), normalize_uyghur(pair.ug.words.strip())
         if (language(zh), language(ug)) == ("zh", "ug"):
             label = pair.fields[column].strip() if column else "1"
             if label.lower() not in _LABELS:
-                raise InputError(f"{path}, row {pair.row}: expected the label 1 or 0, got {label!r}")
+                raise InputError(f"{path}, row {pair.origin.row}: expected the label 1 or 0, got {label!r}")
             yield zh, ug, _LABELS[label.lower()]
 
 
@@ -99,9 +99,13 @@ def _report(outcome: Any) -> None:
 
 def run(args: argparse.Namespace) -> None:
     require_vacant(args.out)
-    pairs = read_pairs(args.file, args.second, columns=args.columns, encoding=args.encoding, sheet=args.sheet)
-    if len(pairs) > MOST_PAIRS:
-        raise InputError(f"{args.file} has {len(pairs):,} pairs, and training takes at most {MOST_PAIRS:,}")
+    pairs = read_document(
+        args.file, args.second, columns=args.columns, encoding=args.encoding, sheet=args.sheet
+    ).parts[0]
+    if pairs.table.size > MOST_PAIRS:
+        raise InputError(
+            f"{args.file} has {pairs.table.size:,} pairs, and training takes at most {MOST_PAIRS:,}"
+        )
     rows = list(_rows(args.file, pairs, _label_column(args.file, pairs, args.labels)))
     if not (find_spec("accelerate") and find_spec("datasets")):
         raise InputError('training needs more packages: pip install "xlsim-st[train]"')
@@ -110,9 +114,9 @@ def run(args: argparse.Namespace) -> None:
 
     from xlsim_st.fit.examples import Example, split
     from xlsim_st.fit.finetune import finetune
-    from xlsim_st.pretrained.export import write_folder
-    from xlsim_st.pretrained.loading import quiet_weights
-    from xlsim_st.pretrained.torch_encoder import TorchEncoder
+    from xlsim_st.models.export import write_folder
+    from xlsim_st.models.loading import quiet_weights
+    from xlsim_st.runtime.torch_encoder import TorchEncoder
 
     encoder = TorchEncoder.open(args.model, args.device)
     lengths = encoder.token_counts([text for row in rows for text in row[:2]])
@@ -121,7 +125,7 @@ def run(args: argparse.Namespace) -> None:
         for at, row in enumerate(rows)
         if max(lengths[2 * at : 2 * at + 2]) <= encoder.max_tokens
     ]
-    if skipped := len(pairs) - len(examples):
+    if skipped := pairs.table.size - len(examples):
         note(f"Leaving out {skipped:,} pairs with an empty, untranslated or too long side")
     try:
         training, held = split(examples, args.seed)

@@ -9,13 +9,13 @@ from typing import Any
 
 from xlsim_st.cli.file_options import add_file_options
 from xlsim_st.cli.options import add_model_options, print_json
-from xlsim_st.cli.terminal import printable
 from xlsim_st.errors import InputError
 from xlsim_st.formats import corpus
 from xlsim_st.formats.lines import read_lines, require_file
 from xlsim_st.formats.outputs import require_output
-from xlsim_st.formats.tables import WORKBOOKS, is_plain, read_table
-from xlsim_st.tasks.sides import chinese_first
+from xlsim_st.formats.registry import is_plain, read_table
+from xlsim_st.report.terminal import printable
+from xlsim_st.text.sides import chinese_first
 
 
 def finite(text: str) -> float:
@@ -42,7 +42,7 @@ def _lines(path: Path, encoding: str | None) -> list[str]:
             raise InputError(f"{path}: holds no text")
         return lines
     if (
-        path.suffix.lower() in (".csv", *WORKBOOKS)
+        path.suffix.lower() in (".csv", ".xlsx", ".xlsm")
         and len((table := read_table(path, encoding=encoding)).header) == 1
     ):
         cells = {row.number: row.cells[0] for row in table}

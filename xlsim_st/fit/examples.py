@@ -7,8 +7,8 @@ from typing import NamedTuple
 from scipy.cluster.hierarchy import DisjointSet
 
 from xlsim_st.errors import InputError
+from xlsim_st.fit.edits.minimal import minimal_edits
 from xlsim_st.fit.lessons import Lesson, Sentence
-from xlsim_st.text.edits import minimal_edits
 
 FEWEST_PAIRS = 50
 _HELD_SHARE, _MOST_HELD = 0.2, 500

@@ -12,7 +12,6 @@ import numpy as np
 import torch
 from torch.nn.functional import normalize
 
-from xlsim_st.calibration import Calibration
 from xlsim_st.fit import examples as data
 from xlsim_st.fit.adapter_trainer import lesson_trainer
 from xlsim_st.fit.examples import Example
@@ -22,7 +21,8 @@ from xlsim_st.fit.lora import add_adapters, merge_adapters
 from xlsim_st.fit.meaning_loss import LossWeights
 from xlsim_st.fit.plan import deal, repeated
 from xlsim_st.fit.thresholds import fit_verdict
-from xlsim_st.pretrained.fingerprint import fingerprint, store_calibration, stored_calibration
+from xlsim_st.models.calibration import Calibration
+from xlsim_st.models.fingerprint import fingerprint, store_calibration, stored_calibration
 
 _RANK, _RATE, _STEP_TOKENS, _SAVE_STEPS = 16, 5e-4, 1000, 10
 _FEWEST_CHANGED = 20  # held-out false pairs, below which the thresholds would be fitted on noise

@@ -7,9 +7,9 @@ from typing import Any
 import torch
 from tqdm import tqdm
 
-from xlsim_st.batching import token_batches
 from xlsim_st.fit.frozen import has_fast_bfloat16
 from xlsim_st.fit.packed import PackedEncoder
+from xlsim_st.runtime.batching import token_batches
 
 Features = dict[str, Any]
 _BUDGET = 1200

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from transformers.modeling_outputs import BaseModelOutputWithPastAndCrossAttentions
 
-from xlsim_st.batching import token_batches
+from xlsim_st.runtime.batching import token_batches
 
 _BLOCK = 400
 

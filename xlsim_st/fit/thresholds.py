@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlsim_st.calibration import Calibration
+from xlsim_st.models.calibration import Calibration
 
 _STRETCHES = (1.0, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 3.5, 4.0, 5.0)
 _STEPS = np.linspace(-1, 1, 801)

@@ -2,14 +2,19 @@
 
 import struct
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import polib
 
 from xlsim_st.errors import InputError
+from xlsim_st.formats.format import Format, Options
 from xlsim_st.formats.lines import ENCODING_HINT, stated_encoding
-from xlsim_st.formats.rows import Record
+from xlsim_st.formats.table.build import from_records
+from xlsim_st.formats.table.rows import Record, Table
+from xlsim_st.text.sides import are_swapped, languages
 
 SUFFIXES = (".po", ".mo")
 
@@ -64,3 +69,21 @@ def join_catalogues(zh: Catalogue, ug: Catalogue) -> Iterator[Record]:
             values = {"zh": left.forms[: form + 1][-1], "ug": right.forms[: form + 1][-1]}
             flags = {"flags": "fuzzy"} if left.fuzzy or right.fuzzy else {}
             yield Record(right.number or left.number, _identity(*key), values | flags)
+
+
+def _join(first: Path, second: Path, options: Options) -> Table:
+    paths, encoding = [first, second], options.encoding
+    both = [read_messages(path, encoding) for path in paths]
+    if not both[0].keys() & both[1].keys():
+        raise InputError(f"{paths[0]} and {paths[1]} have no message in common")
+    filled = ((message.forms[0] for message in each.values() if message.forms[0]) for each in both)
+    if are_swapped(*(languages(islice(texts, 500)) for texts in filled)):
+        both.reverse()
+    return from_records(paths[0], lambda: join_catalogues(*both), separate_ids=True)
+
+
+def _read(path: Path, options: Options) -> list[Table]:
+    return [from_records(path, partial(read_catalogue, path, options.encoding), separate_ids=True)]
+
+
+FORMAT = Format("gettext", SUFFIXES, _read, _join)

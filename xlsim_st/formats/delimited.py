@@ -4,12 +4,17 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
+from functools import partial
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from xlsim_st.errors import InputError
+from xlsim_st.formats.format import Format, Options
 from xlsim_st.formats.lines import MAX_LINE, read_lines
-from xlsim_st.formats.rows import Row
+from xlsim_st.formats.table.build import from_grid, from_records
+from xlsim_st.formats.table.rows import Record, Row, Table
+from xlsim_st.text.sides import are_swapped, languages
 
 _SAMPLE = 200  # lines that choose the delimiter
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"])"?')  # Excel obeys this line, and hides it
@@ -91,3 +96,36 @@ def read_delimited(path: Path, encoding: str | None) -> Iterator[Row]:
                     f"put quotes around a cell that holds {delimiter!r}"
                 )
         yield Row(number, None, cells)
+
+
+def _join(first: Path, second: Path, options: Options) -> Table:
+    paths, encoding = [first, second], options.encoding
+    lengths = [
+        max((number for number, line in enumerate(read_lines(path, encoding), 1) if line.strip()), default=0)
+        for path in paths
+    ]
+    # Blank lines at the end are spare, unless they stand for the other file's last sentences.
+    totals = [sum(1 for _ in read_lines(path, encoding)) for path in paths]
+    if min(totals) < max(lengths):
+        raise InputError(
+            f"{paths[0]} has {totals[0]:,} lines and {paths[1]} has {totals[1]:,}, so they do not line up; "
+            "`xlsim align` pairs such files"
+        )
+    if are_swapped(*(languages(islice(filter(None, read_lines(path, encoding)), 500)) for path in paths)):
+        paths = paths[::-1]
+
+    def records() -> Iterator[Record]:
+        lines = zip_longest(*(read_lines(path, encoding) for path in paths), fillvalue="")
+        return (Record(number, None, {"zh": zh, "ug": ug}) for number, (zh, ug) in enumerate(lines, 1))
+
+    return from_records(paths[0], records)
+
+
+def _read(path: Path, options: Options) -> list[Table]:
+    return [
+        replace(from_grid(partial(read_delimited, path, options.encoding), options.expected), file=str(path))
+    ]
+
+
+CSV = Format("CSV", (".csv",), _read)
+TEXT = Format("plain text", (".txt", ".tsv"), _read, _join)

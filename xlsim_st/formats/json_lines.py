@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from xlsim_st.errors import InputError
+from xlsim_st.formats.format import Format, Options
 from xlsim_st.formats.lines import read_lines
-from xlsim_st.formats.rows import Record
+from xlsim_st.formats.table.build import from_records
+from xlsim_st.formats.table.rows import Record, Table
 
 
 def _flatten(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
@@ -41,3 +44,10 @@ def read_json_lines(path: Path, encoding: str | None) -> Iterator[Record]:
                 f"{path}, line {number}: expected one JSON object on each line ({cause})"
             ) from error
         yield Record(number, None, values)
+
+
+def _read(path: Path, options: Options) -> list[Table]:
+    return [from_records(path, partial(read_json_lines, path, options.encoding))]
+
+
+FORMAT = Format("JSON Lines", (".jsonl", ".ndjson", ".json"), _read)

@@ -13,7 +13,7 @@ from openpyxl.utils import get_column_letter
 
 from xlsim_st.errors import InputError
 from xlsim_st.formats.outputs import NOT_XML
-from xlsim_st.formats.rows import Table, Typed
+from xlsim_st.formats.table.rows import Table, Typed
 
 _MAX_ROWS, _MAX_CELL = 1_048_575, 32_767  # Excel's, under a header
 _ESCAPED = re.compile(f"{NOT_XML.pattern}|\r|_(?=x[0-9A-Fa-f]{{4}}_)")

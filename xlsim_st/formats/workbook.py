@@ -4,7 +4,9 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from datetime import datetime, time
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,9 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from xlsim_st.errors import InputError
-from xlsim_st.formats.rows import Row, Typed
+from xlsim_st.formats.format import Format, Options
+from xlsim_st.formats.table.build import from_grid
+from xlsim_st.formats.table.rows import Row, Table, Typed
 
 
 def _open(path: Path, results: bool) -> Any:
@@ -89,3 +93,10 @@ def read_workbook(path: Path, sheet: str | None) -> Iterator[Row]:
         raise InputError(
             f"{path}: not an XLSX workbook, or a damaged or password-protected one ({error})"
         ) from error
+
+
+def _read(path: Path, options: Options) -> list[Table]:
+    return [replace(from_grid(partial(read_workbook, path, options.sheet), options.expected), file=str(path))]
+
+
+FORMAT = Format("XLSX", (".xlsx", ".xlsm"), _read)

@@ -1,11 +1,14 @@
 """XLIFF 1.2 and 2."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from xlsim_st.formats.format import Format, Options
 from xlsim_st.formats.markup import LINE, annotations, language_tag, read_units, words
-from xlsim_st.formats.rows import Record
+from xlsim_st.formats.table.build import from_records
+from xlsim_st.formats.table.rows import Record, Table
 
 
 def _segments(unit: Element) -> list[tuple[Element, Element | None, Element | None]]:
@@ -28,3 +31,10 @@ def read_xliff(path: Path, encoding: str | None) -> Iterator[Record]:
         for segment, source, target in _segments(unit):
             texts = {source_name: words(source), target_name: words(target)}
             yield Record(int(segment.attrib[LINE]), unit.get("id"), texts | annotations(unit))
+
+
+def _read(path: Path, options: Options) -> list[Table]:
+    return [from_records(path, partial(read_xliff, path, options.encoding), tagged=True, separate_ids=True)]
+
+
+FORMAT = Format("XLIFF", (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), _read)

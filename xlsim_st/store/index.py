@@ -17,14 +17,14 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from xlsim_st.encoder import Encoder
 from xlsim_st.errors import InputError
-from xlsim_st.pretrained import shipped
+from xlsim_st.models import shipped
+from xlsim_st.runtime.encoder import Encoder
+from xlsim_st.runtime.lengths import too_long
+from xlsim_st.runtime.saved_shards import FOLDER, SavedShards
+from xlsim_st.runtime.shards import Shards
 from xlsim_st.store.rows import Entry, Rows, transaction
-from xlsim_st.store.shards import FOLDER, SavedShards
-from xlsim_st.tasks.search import Vectors
-from xlsim_st.tasks.shards import Shards
-from xlsim_st.tasks.sides import too_long
+from xlsim_st.store.vectors import Vectors
 from xlsim_st.text.scripts import normalize
 
 MAX_SEARCHED = 16  # a vector's label is its row's number times this, plus its place among the searched cells

@@ -1,17 +1,21 @@
 """Aligns two documents in order, with omissions and merges."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import regex
 
-from xlsim_st.encoder import Encoder
+from xlsim_st.runtime import encoders
+from xlsim_st.runtime.encoder import Encoder
+from xlsim_st.runtime.lengths import too_long
+from xlsim_st.runtime.shards import SHARD
 from xlsim_st.tasks.align_path import Group, matched_groups
-from xlsim_st.tasks.shards import SHARD
-from xlsim_st.tasks.sides import too_long
+from xlsim_st.tasks.arguments import lines
 from xlsim_st.text.scripts import normalize, normalize_uyghur
 from xlsim_st.text.sentences import split_sentences
+from xlsim_st.text.sides import chinese_first
 
 _NEEDS_NO_SPACE = regex.compile(r"[\p{Han}\u3000-\u303f\uff01-\uff0f\uff1a-\uff1f”’…]")
 
@@ -79,7 +83,9 @@ def _group_vectors(
     return found
 
 
-def align(zh: Sequence[str], ug: Sequence[str], encoder: Encoder, split: bool = True) -> list[AlignedGroup]:
+def align_lines(
+    zh: Sequence[str], ug: Sequence[str], encoder: Encoder, split: bool = True
+) -> list[AlignedGroup]:
     """Every sentence of both lists of lines, once and in order. Without `split`, a line is a sentence."""
     left, right = _Document(zh, split, normalize), _Document(ug, split, normalize_uyghur)
     scores: dict[Group, float | None] = {}
@@ -96,3 +102,14 @@ def align(zh: Sequence[str], ug: Sequence[str], encoder: Encoder, split: bool = 
         AlignedGroup(left.text(a), right.text(b), left.lines(a), right.lines(b), scores.get((a, b)))
         for a, b in _with_omissions(list(scores), len(left.spelt), len(right.spelt))
     ]
+
+
+def align(
+    zh: str | Iterable[str], ug: str | Iterable[str], model: Any = "base", *, split: bool = True
+) -> list[AlignedGroup]:
+    """Align two documents in order. Each is a string or a list of lines.
+
+    Each result has `zh`, `ug`, `zh_lines`, `ug_lines` (from 1; one is empty for an omission) and `score`.
+    With `split=False` a line is one sentence. `model` is what `load` takes or returns.
+    """
+    return align_lines(*chinese_first(lines(zh, "zh"), lines(ug, "ug")), encoders.open_encoder(model), split)

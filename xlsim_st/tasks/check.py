@@ -1,75 +1,40 @@
-"""Judges whether each pair says the same thing."""
+"""`xlsim_st.check`."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+import reprlib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
 
-from xlsim_st.encoder import Encoder
-from xlsim_st.text.numbers import number_conflict
-from xlsim_st.text.scripts import language, normalize, normalize_uyghur
-
-VERDICTS = ("match", "conflict", "unrelated", "unchecked")
-CHUNK = 256  # pairs held at a time
-_SIDES = {"zh": "Chinese", "ug": "Uyghur"}
+from xlsim_st.checks.checker import Checked, Checker
+from xlsim_st.errors import InputError
+from xlsim_st.runtime import encoders
+from xlsim_st.segment import Segment, Text
+from xlsim_st.text.sides import in_order
 
 
-@dataclass(frozen=True)
-class Checked:
-    """One pair, with its text as given."""
-
-    zh: str
-    ug: str
-    score: float | None  # the cosine; None where the verdict is `unchecked`
-    verdict: str
-    reason: str | None
-
-
-def _in_order(first: str, second: str) -> tuple[str, str]:
-    rank = {"zh": 0, None: 1, "ug": 2}
-    return (second, first) if rank[language(first)] > rank[language(second)] else (first, second)
+def segment_of(pair: Any, number: int = 1) -> Segment:
+    """Two strings, in either order."""
+    sides = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str | Mapping) else []
+    if len(sides) != 2 or not all(isinstance(side, str) for side in sides):
+        raise InputError(
+            f"pair {number}: expected two strings, as in check([(zh, ug)]); got {reprlib.repr(pair)}"
+        )
+    zh, ug = in_order(*sides)
+    return Segment(Text(zh), Text(ug))
 
 
-def _obstacle(
-    given: tuple[str, str], clean: tuple[str, str], tokens: Sequence[int], limit: int
-) -> str | None:
-    """Why a pair cannot be judged, if it cannot."""
-    empty = [name for name, text in zip(_SIDES.values(), clean, strict=True) if not text.strip()]
-    if empty:
-        return f"empty: no {' or '.join(empty)} text"
-    if given[0].split() == given[1].split():
-        return "untranslated: both sides are the same"
-    for (code, name), text in zip(_SIDES.items(), clean, strict=True):
-        if language(text) != code:
-            return f"untranslated: the {name} side is not {name}"
-    for name, count in zip(_SIDES.values(), tokens, strict=True):
-        if count > limit:
-            return f"too long: the {name} side has {count} tokens, and the model reads {limit}"
-    return None
+def check(
+    pairs: Iterable[Sequence[str]],
+    model: Any = "base",
+    *,
+    ignore: Collection[str] = (),
+    backend: str | None = None,
+    device: str | None = None,
+) -> list[Checked]:
+    """Judge whether the Chinese and the Uyghur of each pair, in either order, say the same thing.
 
-
-def _check_chunk(given: list[tuple[str, str]], encoder: Encoder) -> Iterator[Checked]:
-    clean = [(normalize(zh), normalize_uyghur(ug)) for zh, ug in given]
-    tokens = encoder.token_counts([text for pair in clean for text in pair])
-    obstacles = [
-        _obstacle(given[at], clean[at], tokens[2 * at : 2 * at + 2], encoder.max_tokens)
-        for at in range(len(given))
-    ]
-    vectors = encoder(
-        [text for pair, obstacle in zip(clean, obstacles, strict=True) if not obstacle for text in pair]
-    )
-    zh, ug = vectors[::2], vectors[1::2]
-    judged = zip((zh * ug).sum(axis=1).tolist(), encoder.calibration.verdicts(zh, ug).tolist(), strict=True)
-    for pair, texts, obstacle in zip(given, clean, obstacles, strict=True):
-        if obstacle:
-            yield Checked(*pair, None, "unchecked", obstacle)
-        else:
-            score, verdict = next(judged)
-            reason = number_conflict(*texts) if verdict != "unrelated" else None
-            yield Checked(*pair, round(score, 4), "conflict" if reason else verdict, reason)
-
-
-def check_pairs(pairs: Iterable[tuple[str, str]], encoder: Encoder) -> Iterator[Checked]:
-    """One result for each pair, in order. Either side of a pair may come first."""
-    ordered = (_in_order(*pair) for pair in pairs)
-    while chunk := list(islice(ordered, CHUNK)):
-        yield from _check_chunk(chunk, encoder)
+    Each result has `zh`, `ug`, `score`, `verdict`, `reason`, `findings` and `risk`. `model` is what `load`
+    takes or returns. `ignore` holds the ids of checks to leave out.
+    """
+    segments = [segment_of(pair, number) for number, pair in enumerate(pairs, 1)]
+    checker = Checker(encoders.open_encoder(model, device=device, backend=backend), ignore=ignore)
+    return [result for _, result in checker.results(segments)]

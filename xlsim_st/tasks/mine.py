@@ -1,17 +1,21 @@
 """Finds translations in two unordered lists, by ratio margin (Artetxe and Schwenk, 2019)."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import faiss
 import numpy as np
 
-from xlsim_st.encoder import Encoder
-from xlsim_st.tasks.shards import Shards, digest
-from xlsim_st.tasks.sides import too_long
+from xlsim_st.runtime import encoders
+from xlsim_st.runtime.encoder import Encoder
+from xlsim_st.runtime.lengths import too_long
+from xlsim_st.runtime.shards import Shards, digest
+from xlsim_st.tasks.arguments import lines
 from xlsim_st.text.numbers import number_conflict
 from xlsim_st.text.scripts import normalize, normalize_uyghur
+from xlsim_st.text.sides import chinese_first
 
 NEIGHBOURS = 4
 _NEIGHBOUR = np.dtype([("cosine", "<f4"), ("row", "<i8")])
@@ -109,7 +113,7 @@ def ranked_pairs(
             yield margin, MinedPair(zh[i], ug[j], i + 1, j + 1, round(cosine, 4))
 
 
-def mine(
+def mine_lines(
     zh: Sequence[str],
     ug: Sequence[str],
     encoder: Encoder,
@@ -120,3 +124,16 @@ def mine(
     threshold = encoder.calibration.margin if threshold is None else threshold
     pairs = (pair for _, pair in ranked_pairs(zh, ug, encoder, threshold, shards))
     return sorted(pairs, key=lambda pair: pair.zh_line)
+
+
+def mine(
+    zh: str | Iterable[str], ug: str | Iterable[str], model: Any = "base", *, threshold: float | None = None
+) -> list[MinedPair]:
+    """Find the translations, one to one, among two unordered lists of sentences.
+
+    Each result has `zh`, `ug`, `zh_line`, `ug_line` (from 1) and `score`. `threshold` is the least ratio
+    margin, by default the model's own. `model` is what `load` takes or returns.
+    """
+    return mine_lines(
+        *chinese_first(lines(zh, "zh"), lines(ug, "ug")), encoders.open_encoder(model), threshold
+    )

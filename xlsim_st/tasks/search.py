@@ -1,65 +1,81 @@
-"""Nearest vectors: exact while they are few, and at one byte a dimension once they are many."""
+"""`xlsim_st.Index`."""
 
-from collections.abc import Sequence
-from typing import Any, BinaryIO, Self
+import json
+import reprlib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
 
-import faiss
-import numpy as np
+from xlsim_st.errors import InputError
+from xlsim_st.formats.table.searched import searched_columns
+from xlsim_st.runtime import encoders
+from xlsim_st.runtime.encoder import Encoder
+from xlsim_st.store.index import Hit, IndexFolder, model_name
+from xlsim_st.store.rows import Entry
 
-EXACT_LIMIT = 50_000  # vectors
+_SAMPLE = 500
 
 
-class Vectors:
-    """Unit vectors under integer labels.
+def _cells(row: Any, number: int) -> dict[str, Any]:
+    cells = {"text": row} if isinstance(row, str) else row
+    try:
+        return json.loads(json.dumps({**cells}, ensure_ascii=False).encode())
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"row {number}: expected a string or a dict of JSON values, got {reprlib.repr(row)}"
+        ) from error
 
-    Every search scans them all, so recall does not depend on how they cluster or on when they were added.
+
+def _guess(rows: list[dict[str, Any]], header: list[str]) -> list[str]:
+    sample = rows[:: len(rows) // _SAMPLE + 1]
+    texts = [[cell if isinstance(cell := row.get(name), str) else "" for name in header] for row in sample]
+    return searched_columns(header, texts, "the rows", option="columns=")
+
+
+class Index:
+    """Searchable rows in the folder `path`, the same that `xlsim index` writes.
+
+    `model` is what `load` takes or returns: by default the index's own, or "base" for a new index.
+    Under another model than the one it was written with, the index re-embeds its rows.
     """
 
-    def __init__(self, index: Any) -> None:
-        self._index = index
+    def __init__(self, path: str | Path, model: Any = None) -> None:
+        self._folder = IndexFolder(Path(path).absolute())
+        self._model = self._folder.model() if model is None else model
 
-    @classmethod
-    def empty(cls, dimension: int) -> Self:
-        return cls(faiss.index_factory(dimension, "IDMap,Flat", faiss.METRIC_INNER_PRODUCT))
-
-    # FAISS is given open files, since on Windows it cannot open a path with Chinese in it.
-    @classmethod
-    def read(cls, file: BinaryIO) -> Self:
-        return cls(faiss.read_index(faiss.PyCallbackIOReader(file.read)))
-
-    def write(self, file: BinaryIO) -> None:
-        faiss.write_index(self._index, faiss.PyCallbackIOWriter(file.write))
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return encoders.open_encoder(self._model)
 
     def __len__(self) -> int:
-        return int(self._index.ntotal)
+        return len(self._folder)
 
-    @property
-    def exact(self) -> bool:
-        return isinstance(faiss.downcast_index(self._index.index), faiss.IndexFlat)
+    def add(self, rows: Iterable[str | Mapping[str, Any]], columns: Sequence[str] | None = None) -> None:
+        """Store sentences, or dicts such as `{"id": 7, "question": ..., "answer": ...}`.
 
-    def add(self, vectors: np.ndarray, labels: Sequence[int]) -> None:
-        self._index.add_with_ids(vectors, np.array(labels, dtype=np.int64))
-        if len(self) > EXACT_LIMIT and self.exact:
-            self._compress()
+        A row replaces the stored ones of its `id`, or without one those of its searched text. `columns` are
+        the keys to search: by default the questions, or else one key for each language.
+        """
+        given = [rows] if isinstance(rows, str | Mapping) else rows
+        table = [_cells(row, number) for number, row in enumerate(given, 1)]
+        header = list(dict.fromkeys(name for row in table for name in row))
+        searched = [columns] if isinstance(columns, str) else list(dict.fromkeys(columns or ()))
+        if table:
+            searched = searched or _guess(table, header)
+            if unknown := [name for name in searched if name not in header]:
+                raise InputError(f"no row has the key {unknown[0]!r}; the keys are {', '.join(header)}")
+        for number, row in enumerate(table, 1):
+            if not all(isinstance(row.get(name), str | None) for name in searched):
+                raise InputError(
+                    f"row {number}: expected strings under {', '.join(searched)}, got {reprlib.repr(row)}"
+                )
+        entries = (Entry(None if row.get("id") is None else str(row["id"]), row, searched) for row in table)
+        self._folder.add(entries, self._encoder, model_name(self._model))
 
-    def remove(self, labels: Sequence[int]) -> None:
-        self._index.remove_ids(np.array(labels, dtype=np.int64))
-
-    def _compress(self) -> None:
-        vectors = self._index.index.reconstruct_n(0, len(self))
-        small = faiss.index_factory(self._index.d, "IDMap,SQ8", faiss.METRIC_INNER_PRODUCT)
-        # Each dimension's range leaves room for later vectors that are unlike these.
-        room = np.float32(4.5 / self._index.d**0.5)
-        small.train(np.stack([np.minimum(vectors.min(axis=0), -room), np.maximum(vectors.max(axis=0), room)]))
-        small.add_with_ids(vectors, faiss.vector_to_array(self._index.id_map))
-        self._index = small
-
-    def nearest(self, queries: np.ndarray, count: int) -> list[list[tuple[int, float]]]:
-        """For each query, at most `count` labels with their cosines, best first."""
-        if not len(self):
-            return [[] for _ in queries]
-        cosines, labels = self._index.search(queries, min(count, len(self)))
-        return [
-            sorted(zip(found, scores, strict=True), key=lambda hit: (-hit[1], hit[0]))
-            for found, scores in zip(labels.tolist(), cosines.clip(-1, 1).tolist(), strict=True)
-        ]
+    def search(self, query: str, top: int = 5, min_score: float | None = None) -> list[Hit]:
+        """The nearest rows, best first. Each has `query`, `rank`, `text`, `score` and `fields`."""
+        if not isinstance(query, str):
+            raise InputError(f"expected one query as a string, got {reprlib.repr(query)}")
+        self._folder.require()
+        return self._folder.search([query], self._encoder, model_name(self._model), top, min_score)[0]

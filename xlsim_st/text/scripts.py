@@ -29,9 +29,18 @@ def _is_uyghur(text: str, odds: float) -> bool:
     return letters > han and Draft(text.strip()[:_SAMPLE]).evidence > (3 * _PROVEN if han else odds)
 
 
-def _normalize(text: str, odds: float) -> str:
+def transliterations(text: str, uyghur: bool) -> list[tuple[int, int, str]]:
+    """The stretches of a clean text to write in Arabic script. `uyghur` is for the Uyghur side of a pair."""
+    return Draft(text).changes() if _is_uyghur(text, _PLAUSIBLE if uyghur else _PROVEN) else []
+
+
+def _normalize(text: str, uyghur: bool) -> str:
     text = clean(text)
-    return Draft(text).in_arabic_script() if _is_uyghur(text, odds) else text
+    parts, done = [], 0
+    for start, end, new in transliterations(text, uyghur):
+        parts += [text[done:start], new]
+        done = end
+    return "".join(parts) + text[done:]
 
 
 def normalize(text: str) -> str:
@@ -42,12 +51,12 @@ def normalize(text: str) -> str:
     >>> normalize("U ete këlidu"), normalize("Бүгүн һава яхши"), normalize("See you tomorrow")
     ('ئۇ ئەتە كېلىدۇ', 'بۈگۈن ھاۋا ياخشى', 'See you tomorrow')
     """
-    return _normalize(text, _PROVEN)
+    return _normalize(text, uyghur=False)
 
 
 def normalize_uyghur(text: str) -> str:
     """`normalize` for the Uyghur side of a pair: only what is plainly another language is left alone."""
-    return _normalize(text, _PLAUSIBLE)
+    return _normalize(text, uyghur=True)
 
 
 def language(text: str) -> Literal["zh", "ug"] | None:

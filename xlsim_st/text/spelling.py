@@ -8,6 +8,7 @@ Chinese punctuation, and it turns the glyph of ە into the Arabic heh.
 import re
 import string
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 
 from tokenizers import Regex, normalizers
@@ -22,6 +23,8 @@ _YEH = "\u06cc"  # nor is the Persian yeh: typed for ى, for ي or for both
 _INVISIBLE = "\u00ad\u061c\u0640\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u206f\ufeff"
 _LOOKALIKES = {"\u06a9": "ك", "\u06aa": "ك", "\u06a7": "ف", "\u0763": "ڭ", "\u06c1": _HEH}
 _GLYPHS = "\ufb50-\ufdff\ufe70-\ufefc"
+# No rule looks beyond such a run.
+_RUN = re.compile(f"[\u0600-\u077f{_GLYPHS}{_INVISIBLE}]+|[\uff10-\uff5a]")
 
 
 def _variants() -> dict[str, str]:
@@ -113,3 +116,11 @@ def clean(text: str) -> str:
     parts = re.split("([\ud800-\udfff]+)", text)
     parts[::2] = [shared.normalize_str(part) for part in parts[::2]]
     return "".join(parts)
+
+
+def changes(text: str) -> Iterator[tuple[int, int, str]]:
+    """The stretches that `clean` rewrites, each with its new text."""
+    if _shared()[0].search(text):
+        for run in _RUN.finditer(text):
+            if (new := clean(run[0])) != run[0]:
+                yield *run.span(), new

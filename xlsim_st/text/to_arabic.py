@@ -124,9 +124,12 @@ class Draft:
         ending = read_word(parts[2] or parts[4], Typing.CAREFUL) if parts else None
         return f"{parts[1] or parts[3]} {ending.text}" if parts and ending else typed
 
-    def in_arabic_script(self) -> str:
-        """The text rewritten, but for product names and the like."""
+    def changes(self) -> list[tuple[int, int, str]]:
+        """Each word and mark with its Arabic spelling, but for product names and the like."""
         rewritten = {word.at.start(): self._rewritten(word) for word in self._words}
         if all(rewritten[word.at.start()] == word.at[0] for word in self._words):
-            return self._text
-        return _TOKEN.sub(lambda at: rewritten.get(at.start()) or _MARKS.get(at[0], at[0]), self._text)
+            return []
+        spelt = (
+            (at, rewritten.get(at.start()) or _MARKS.get(at[0], at[0])) for at in _TOKEN.finditer(self._text)
+        )
+        return [(*at.span(), new) for at, new in spelt if new != at[0]]

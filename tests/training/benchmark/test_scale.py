@@ -1,5 +1,5 @@
 from training.benchmark.scale import million, short_pairs
-from xlsim_st.tasks import search
+from xlsim_st.store import vectors as search
 
 
 def test_short_pairs_are_distinct_on_both_sides():

@@ -15,9 +15,9 @@ from training.release.run import train
 from training.tiny import tiny_backbone
 from xlsim_st.fit.forward import embed_texts
 from xlsim_st.fit.lessons import Lesson, Sentence
-from xlsim_st.pretrained.backbone import weights_hash
-from xlsim_st.pretrained.delta import Backbone, Delta
-from xlsim_st.pretrained.encoders import open_encoder
+from xlsim_st.models.backbone import weights_hash
+from xlsim_st.models.delta import Backbone, Delta
+from xlsim_st.runtime.encoders import open_encoder
 
 QUADS = [Quad("negation", zh, ug, zh.replace("有", "没有"), ug.replace("بار", "يوق")) for zh, ug in PAIRS]
 TEXTS = [text for quad in QUADS for text in quad[1:]]

@@ -1,1 +1,0 @@
-"""The public functions: each opens a model and runs a task."""

@@ -1,0 +1,1 @@
+"""Generators of negations, opposites and changed numbers, for training."""

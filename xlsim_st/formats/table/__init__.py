@@ -1,0 +1,1 @@
+"""Named columns, whichever file they come from."""

@@ -1,0 +1,1 @@
+"""The shipped models: assembling, the cache and exports."""

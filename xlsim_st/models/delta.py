@@ -1,0 +1,74 @@
+"""A model as its difference from a backbone: the form in which the package ships it."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+
+from xlsim_st.atomic import staged
+from xlsim_st.errors import InputError
+from xlsim_st.models.calibration import Calibration
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Backbone:
+    name: str  # a Hub id or a folder
+    revision: str | None
+    sha256: str  # of its model.safetensors
+
+
+@dataclass(frozen=True)
+class Delta:
+    """`tensors` holds these, of which only the first is needed:
+
+    - `vocabulary`: the backbone's ids of the tokens that are kept
+    - `<layer>.up`, `<layer>.down`: a layer's weight gains their product
+    - `whitening.mean`, `whitening.matrix`
+    - `head.weight`, `head.bias`: the classifier over [U;V;|U-V|]
+    """
+
+    backbone: Backbone
+    layers: tuple[int, ...]  # the backbone's layers that are kept
+    tensors: dict[str, torch.Tensor]
+    prefix: bool = False
+    calibration: Calibration = Calibration()
+
+    def part(self, module: str) -> dict[str, torch.Tensor]:
+        start = f"{module}."
+        return {
+            name.removeprefix(start): x.float() for name, x in self.tensors.items() if name.startswith(start)
+        }
+
+    def save(self, path: Path) -> None:
+        settings = {
+            "format": FORMAT,
+            "backbone": asdict(self.backbone),
+            "layers": self.layers,
+            "prefix": self.prefix,
+            "calibration": self.calibration.to_config(),
+        }
+        tensors = {
+            k: (x.half() if x.is_floating_point() else x).contiguous() for k, x in self.tensors.items()
+        }
+        with staged(path) as draft:
+            save_file(tensors, draft, {"xlsim": json.dumps(settings)})
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            with safe_open(path, "pt") as file:
+                settings = json.loads((file.metadata() or {})["xlsim"])
+                tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        except (SafetensorError, KeyError) as error:
+            raise InputError(f"{path} is not an xlsim delta; for a model, name its folder") from error
+        if settings["format"] != FORMAT:
+            raise InputError(f"{path}: expected format {FORMAT}, got {settings['format']}; upgrade xlsim-st")
+        calibration = Calibration.from_config(settings["calibration"], str(path))
+        backbone = Backbone(**settings["backbone"])
+        return cls(backbone, tuple(settings["layers"]), tensors, settings["prefix"], calibration)

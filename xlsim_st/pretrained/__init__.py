@@ -1,1 +1,0 @@
-"""The shipped models: assembling, loading and exporting them."""

@@ -1,0 +1,1 @@
+"""Findings drawn for people and for CI."""

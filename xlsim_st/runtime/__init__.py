@@ -1,0 +1,1 @@
+"""Encoders and the judge, on ONNX and on torch."""
