@@ -45,7 +45,12 @@ def count_runs(texts: Iterable[str], letters: str, longest: int) -> dict[str, in
 
 
 def _uyghur(files: Files) -> Iterator[str]:
-    records = [*corpora.ntrex(files), *corpora.tatoeba(files), *corpora.software(files), *written_records()]
+    records = [
+        *corpora.ntrex_lines(files).values(),
+        *corpora.tatoeba(files),
+        *corpora.software(files),
+        *written_records(),
+    ]
     yield from (record.ug for record in records if record.split == "train")
     yield from files.lines("commonvoice/sentence-collector.txt")
     yield from corpora.treebank(files, "train")

@@ -38,13 +38,17 @@ def _aligned(files: Files, zh_name: str, ug_name: str, source: str, split: str) 
     }
 
 
-def flores(files: Files, split: str) -> list[Record]:
+def flores_lines(files: Files, split: str) -> dict[int, Record]:
     records = _aligned(files, *_FLORES[split], "flores200", split)
     add_written_edits(records, FOLDER / split / "flores.jsonl")
-    return list(records.values())
+    return records
 
 
-def ntrex(files: Files) -> list[Record]:
+def flores(files: Files, split: str) -> list[Record]:
+    return list(flores_lines(files, split).values())
+
+
+def ntrex_lines(files: Files) -> dict[int, Record]:
     """A tenth is held out, by document."""
     names = "ntrex/newstest2019-ref.zho-CN.txt", "ntrex/newstest2019-ref.uig.txt"
     records = _aligned(files, *names, "ntrex", "train")
@@ -52,7 +56,7 @@ def ntrex(files: Files) -> list[Record]:
     for line, record in records.items():
         record.split = _split_of(documents[line - 1], 10)
     add_written_edits(records, FOLDER / "train" / "ntrex.jsonl")
-    return list(records.values())
+    return records
 
 
 def tatoeba(files: Files) -> list[Record]:
@@ -85,7 +89,7 @@ def public_records(files: Files) -> list[Record]:
     return [
         *flores(files, "test"),
         *flores(files, "validation"),
-        *ntrex(files),
+        *ntrex_lines(files).values(),
         *tatoeba(files),
         *software(files),
     ]

@@ -51,7 +51,7 @@ def save(path, text, encoding="utf-8"):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_catalogues_are_joined_by_message(tmp_path, encoding):
     zh, ug = save(tmp_path / "a.po", ZH, encoding), save(tmp_path / "b.po", UG)
-    for pairs in list(read_document(zh, ug)), list(read_pairs(ug, zh)):
+    for pairs in list(read_document(zh, ug)), list(read_document(ug, zh)):
         assert [pair[:4] for pair in pairs] == JOINED
         assert pairs[0].fields == {"flags": "fuzzy"}
 

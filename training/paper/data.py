@@ -92,11 +92,12 @@ def from_file(path: Path, scale: Scale) -> Data:
     """The user's pairs stand in for the `paper` config."""
     pairs = []
     for pair in read_document(path):
-        label = {name.strip().lower(): value.strip() for name, value in pair.fields.items()}.get("label")
+        zh, ug, row = pair.zh.words, pair.ug.words, pair.origin.row
+        label = {name.strip().lower(): str(value).strip() for name, value in pair.fields.items()}.get("label")
         if label not in ("0", "1"):
-            raise InputError(f"{path}, row {pair.row}: expected 0 or 1 in a `label` column, got {label!r}")
-        if not pair.zh.strip() or not pair.ug.strip():
-            raise InputError(f"{path}, row {pair.row}: expected a sentence on each side")
-        pairs.append((clean(pair.zh), clean(pair.ug), int(label)))
+            raise InputError(f"{path}, row {row}: expected 0 or 1 in a `label` column, got {label!r}")
+        if not zh.strip() or not ug.strip():
+            raise InputError(f"{path}, row {row}: expected a sentence on each side")
+        pairs.append((clean(zh), clean(ug), int(label)))
     splits = divided(pairs)
     return Data(path.name, {"paper": reduced(splits, scale)}, [p[:2] for p in splits["train"] if p[2]])

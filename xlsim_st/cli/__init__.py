@@ -17,6 +17,7 @@ _COMMANDS = {
     "search": "find the nearest sentences in an index",
     "mine": "find translations in two unordered files",
     "align": "align two documents, sentence by sentence",
+    "serve": "serve the review page, checks and search over HTTP",
     "train": "fine-tune a model on your own pairs",
     "export": "write a model folder",
 }

@@ -62,7 +62,7 @@ def _by_language(shapes: Collection[tuple[str, ...]]) -> dict[str, str]:
 def from_records(
     path: Path, read: Callable[[], Iterable[Record]], tagged: bool = False, separate_ids: bool = False
 ) -> Table:
-    """`tagged` says that the values are named by language tags, and `separate_ids` that no column holds the id."""
+    """With `tagged`, language tags name the values. With `separate_ids`, no column holds the id."""
 
     def filled() -> Iterator[Record]:
         return (
