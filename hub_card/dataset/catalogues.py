@@ -32,13 +32,13 @@ def tidy(text: str) -> str:
     return " ".join(_ACCELERATOR.sub("", _MARKUP.sub("", text)).split())
 
 
-def _translated(zh: str, ug: str) -> bool:
+def translated(zh: str, ug: str) -> bool:
     return bool(regex.search(r"\p{Han}", zh) and regex.search(r"\p{Arabic}", ug)) and len(ug) <= _LONGEST
 
 
 def android_messages(zh_file: Path, ug_file: Path) -> list[Message]:
     zh, ug = _android_strings(zh_file), _android_strings(ug_file)
-    return [Message(key, zh[key], ug[key]) for key in zh if key in ug and _translated(zh[key], ug[key])]
+    return [Message(key, zh[key], ug[key]) for key in zh if key in ug and translated(zh[key], ug[key])]
 
 
 def _android_strings(path: Path) -> dict[str, str]:
@@ -64,7 +64,7 @@ def package_messages(*packages: Path) -> list[Message]:
     return [
         Message(tidy(key[-1].replace("_", "")), zh[key], ug[key])
         for key in sorted(zh.keys() & ug.keys())
-        if _translated(zh[key], ug[key])
+        if translated(zh[key], ug[key])
     ]
 
 
