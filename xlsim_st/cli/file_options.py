@@ -5,10 +5,12 @@ import argparse
 
 def add_file_options(parser: argparse.ArgumentParser, *, sheet: bool = True, columns: bool = True) -> None:
     parser.add_argument(
-        "--encoding", help="of files without a byte-order mark, such as gb18030 (default: utf-8)"
+        "--encoding", help="of text files, such as big5 (default: found among UTF-8, UTF-16 and GB18030)"
     )
     if sheet:
-        parser.add_argument("--sheet", help="the workbook's sheet, by name or number")
+        parser.add_argument(
+            "--sheet", help="one sheet of a workbook or table of a Word document, by name or number"
+        )
     if columns:
         parser.add_argument(
             "--columns",

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from xlsim_st.errors import InputError
 from xlsim_st.formats.format import Format, Options
-from xlsim_st.formats.lines import MAX_LINE, read_lines
+from xlsim_st.formats.lines import MAX_LINE, encoding_notes, read_lines
 from xlsim_st.formats.table.build import from_grid, from_records
 from xlsim_st.formats.table.rows import Record, Row, Table
 from xlsim_st.text.sides import are_swapped, languages
@@ -118,13 +118,13 @@ def _join(first: Path, second: Path, options: Options) -> Table:
         lines = zip_longest(*(read_lines(path, encoding) for path in paths), fillvalue="")
         return (Record(number, None, {"zh": zh, "ug": ug}) for number, (zh, ug) in enumerate(lines, 1))
 
-    return from_records(paths[0], records)
+    notes = tuple(note for path in paths for note in encoding_notes(path, encoding))
+    return replace(from_records(paths[0], records), files=tuple(map(str, paths)), notes=notes)
 
 
 def _read(path: Path, options: Options) -> list[Table]:
-    return [
-        replace(from_grid(partial(read_delimited, path, options.encoding), options.expected), file=str(path))
-    ]
+    table = from_grid(partial(read_delimited, path, options.encoding), options.expected)
+    return [replace(table, file=str(path), notes=encoding_notes(path, options.encoding))]
 
 
 CSV = Format("CSV", (".csv",), _read)

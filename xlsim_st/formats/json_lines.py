@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from xlsim_st.errors import InputError
 from xlsim_st.formats.format import Format, Options
-from xlsim_st.formats.lines import read_lines
+from xlsim_st.formats.lines import encoding_notes, read_lines
 from xlsim_st.formats.table.build import from_records
 from xlsim_st.formats.table.rows import Record, Table
 
@@ -47,7 +48,8 @@ def read_json_lines(path: Path, encoding: str | None) -> Iterator[Record]:
 
 
 def _read(path: Path, options: Options) -> list[Table]:
-    return [from_records(path, partial(read_json_lines, path, options.encoding))]
+    table = from_records(path, partial(read_json_lines, path, options.encoding))
+    return [replace(table, notes=encoding_notes(path, options.encoding))]
 
 
 FORMAT = Format("JSON Lines", (".jsonl", ".ndjson", ".json"), _read)

@@ -2,22 +2,19 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+
+import charset_normalizer
 
 from xlsim_st.errors import InputError
 
 MAX_LINE = 1_000_000  # characters
 ENCODING_HINT = "save it as UTF-8, or name its encoding, such as --encoding gb18030"
-
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it starts with
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+_SAMPLE = 1 << 20  # bytes
 
 
 def require_file(path: str | Path) -> Path:
@@ -30,30 +27,90 @@ def require_file(path: str | Path) -> Path:
 
 
 def stated_encoding(path: Path, encoding: str | None) -> str | None:
-    """The encoding that the file's byte-order mark names, else the one that the user did."""
-    with require_file(path).open("rb") as file:
-        start = file.read(4)
+    """The user's encoding, if there is such an encoding and such a file."""
+    require_file(path)
     try:
         "".encode(encoding or "utf-8")
     except (LookupError, UnicodeError):
         raise InputError(f"--encoding {encoding} is unknown; examples are gb18030 and utf-16-le") from None
-    return next((name for mark, name in _MARKS.items() if start.startswith(mark)), encoding)
+    return encoding
 
 
-def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[str]:
-    """Every line without its ending, blank ones too, so that counting from 1 gives an editor's numbers."""
-    encoding = stated_encoding(Path(path), encoding) or "utf-8"
-    with open(path, encoding=encoding, errors="surrogateescape") as file:
+def _sample(path: Path) -> bytes:
+    """The start of a file, cut where no character of any of the encodings goes on."""
+    with path.open("rb") as file:
+        start = file.read(_SAMPLE)
+    if len(start) < _SAMPLE:
+        return start
+    return start[: next((end for end in range(_SAMPLE, 0, -2) if start[end - 1] < ord("0")), 0)]
+
+
+def encoding_of(path: Path, encoding: str | None = None) -> str:
+    """The user's encoding, or else the file's. A file that fits none is UTF-8 that `read_lines` refuses."""
+    if stated := stated_encoding(path, encoding):
+        return stated
+    match = charset_normalizer.from_bytes(_sample(path), cp_isolation=_ENCODINGS).best()
+    return codecs.lookup(match.encoding).name if match else "utf-8"
+
+
+def encoding_notes(path: Path, encoding: str | None = None) -> tuple[str, ...]:
+    """What to tell the user of an encoding that was chosen for them and is not the usual one."""
+    if encoding or (chosen := encoding_of(path)) == "utf-8":
+        return ()
+    return (f"{path}: read as {chosen.upper()}; --encoding chooses another",)
+
+
+def raw_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """Every line with its own ending, and the first with its byte-order mark if the codec leaves it."""
+    encoding = encoding_of(path, encoding)
+    with open(path, encoding=encoding, errors="surrogateescape", newline="") as file:
         try:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
-                line = line.removesuffix("\n")
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 3), ""), 1):
                 if found := NOT_TEXT.search(line):
-                    cause = "holds a NUL character, so is not" if found[0] == "\0" else "not"
-                    raise InputError(f"{path}, line {number}: {cause} {encoding} text; {ENCODING_HINT}")
-                if len(line) > MAX_LINE:
+                    cause = f"not {encoding} text; {ENCODING_HINT}"
+                    if found[0] == "\0":
+                        cause = f"holds a NUL character, so is {cause} or --encoding utf-16-le"
+                    raise InputError(f"{path}, line {number}: {cause}")
+                if len(line.rstrip("\r\n")) > MAX_LINE:
                     raise InputError(
                         f"{path}, line {number}: longer than the limit of {MAX_LINE:,} characters"
                     )
                 yield line
         except UnicodeError as error:
             raise InputError(f"{path}: not {encoding} text; {ENCODING_HINT}") from error
+
+
+def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[str]:
+    """Every line without its ending, blank ones too, so that counting from 1 gives an editor's numbers."""
+    return (line.rstrip("\r\n").removeprefix("\ufeff") for line in raw_lines(Path(path), encoding))
+
+
+def write_like(source: Path, target: Path, lines: Iterable[str], encoding: str | None = None) -> None:
+    """Write what `raw_lines` gave, changed or not, in the source's encoding and byte order."""
+    encoding, mark = encoding_of(source, encoding), ""
+    if codecs.lookup(encoding).name == "utf-16":  # which reads either order, but writes the machine's
+        with source.open("rb") as start:
+            encoding, mark = "utf-16-be" if start.read(1) == b"\xfe" else "utf-16-le", "\ufeff"
+    with target.open("w", encoding=encoding, newline="") as file:
+        try:
+            file.write(mark)
+            file.writelines(lines)
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"{source.name}: {encoding} cannot hold {error.object[error.start]!r}; save the file as UTF-8"
+            ) from error
+
+
+def replace_lines(
+    source: Path, target: Path, texts: Mapping[int, str | None], encoding: str | None = None
+) -> None:
+    """Copy a file with these texts on these lines, or without a line whose text is None."""
+
+    def lines() -> Iterator[str]:
+        for number, line in enumerate(raw_lines(source, encoding), 1):
+            if number not in texts:
+                yield line
+            elif (text := texts[number]) is not None:
+                yield "\ufeff" * line.startswith("\ufeff") + text + line[len(line.rstrip("\r\n")) :]
+
+    write_like(source, target, lines(), encoding)

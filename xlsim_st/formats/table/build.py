@@ -16,6 +16,10 @@ _SAMPLE = 500
 _MAX_COLUMNS = 16_384  # as in Excel
 
 
+class MissingColumn(InputError):
+    """A table lacks a column, which another sheet of its file may have."""
+
+
 def _sampled(items: Iterable, sample: list) -> Iterator:
     """Pass the items on, and keep an even sample of them."""
     chance = random.Random(0)
@@ -92,4 +96,4 @@ def find_column(path: str | Path, header: Sequence[str], name: str) -> int:
     for names, wanted in (header, name), ([*map(fold, header)], fold(name)), (numbers, name.strip()):
         if wanted in names:
             return names.index(wanted)
-    raise InputError(f"{path}: has no column {name!r}; its columns are {listed(header)}")
+    raise MissingColumn(f"{path}: has no column {name!r}; its columns are {listed(header)}")

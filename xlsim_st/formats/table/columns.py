@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from xlsim_st.errors import InputError
-from xlsim_st.formats.table.build import find_column
+from xlsim_st.formats.table.build import MissingColumn, find_column
 from xlsim_st.formats.table.header import listed, named_language, names_a_side
 from xlsim_st.formats.table.rows import Table
 from xlsim_st.text.sides import are_swapped, languages
@@ -26,7 +26,7 @@ def _candidates(code: str, header: Sequence[str], found: list[Counter[str | None
     return textual or sides or fit or named
 
 
-def _detect(path: Path, header: Sequence[str], found: list[Counter[str | None]]) -> list[int]:
+def _detect(path: str, header: Sequence[str], found: list[Counter[str | None]]) -> list[int]:
     places = {code: _candidates(code, header, found) for code in _NAMES}
     advice = "name the two to read with --columns, as in --columns 1,2"
     for code, other in ("ug", "zh"), ("zh", "ug"):
@@ -38,7 +38,7 @@ def _detect(path: Path, header: Sequence[str], found: list[Counter[str | None]])
             places[code] = spare
         if not places[code]:
             hint = advice if len(header) > 1 else "separate the two sides with a tab, or give two files"
-            raise InputError(f"{path}: found no {_NAMES[code]} column among {listed(header)}; {hint}")
+            raise MissingColumn(f"{path}: found no {_NAMES[code]} column among {listed(header)}; {hint}")
     for code, fit in places.items():
         if len(fit) > 1:
             names = listed([header[place] for place in fit])
@@ -48,9 +48,37 @@ def _detect(path: Path, header: Sequence[str], found: list[Counter[str | None]])
 
 def pair_columns(path: Path, table: Table, chosen: Sequence[str]) -> tuple[int, int]:
     """The places of the Chinese and the Uyghur. `chosen` names both, in either order, or is empty."""
+    where = str(path) if table.sheet is None else f"{path}, sheet {table.sheet!r}"
     found = [languages(column) for column in zip(*table.sample, strict=True)]
-    places = [find_column(path, table.header, name) for name in chosen]
-    first, second = places or _detect(path, table.header, found)
+    places = [find_column(where, table.header, name) for name in chosen]
+    first, second = places or _detect(where, table.header, found)
     if first == second:
-        raise InputError(f"{path}: --columns names {table.header[first]!r} twice")
+        raise InputError(f"{where}: --columns names {table.header[first]!r} twice")
     return (second, first) if are_swapped(found[first], found[second]) else (first, second)
+
+
+def _holds_pairs(table: Table, zh: int, ug: int) -> bool:
+    """Whether these columns hold both languages, or Chinese that waits for its translation."""
+    chinese, uyghur = (languages(cells[place] for cells in table.sample) for place in (zh, ug))
+    named = [bool(named_language(table.header[at]) or names_a_side(table.header[at])) for at in (zh, ug)]
+    if all(named):
+        return bool(chinese["zh"] or uyghur["ug"])
+    return bool(chinese["zh"]) and 5 * uyghur["ug"] > uyghur.total()
+
+
+def pair_tables(
+    path: Path, tables: Sequence[Table], chosen: Sequence[str]
+) -> tuple[list[tuple[Table, int, int]], list[str]]:
+    """A file's tables of pairs with the places of their two sides, and a note on each that is left out."""
+    fitting, errors = [], []
+    for table in tables:
+        try:
+            fitting.append((table, *pair_columns(path, table, chosen)))
+        except MissingColumn as error:
+            errors.append(error)
+    if not fitting:
+        raise errors[0]
+    paired = [each for each in fitting if _holds_pairs(*each)] or fitting
+    kept = {table.sheet for table, _, _ in paired}
+    left = [str(table.sheet) for table in tables if table.sheet not in kept]
+    return paired, [f"{path}: left out {listed(left)}, with no Chinese and Uyghur columns"] * bool(left)

@@ -61,6 +61,7 @@ class Table:
     header_row: int = 0  # 0 where no row is a header
     separate_ids: bool = False  # whether the format keeps ids outside the columns
     file: str = ""
+    files: tuple[str, ...] = ()  # of two files joined, the one that holds each of the first two columns
     sheet: str | None = None
     notes: tuple[str, ...] = ()  # what the reader chose, such as the encoding, to tell the user
 
