@@ -1,6 +1,5 @@
 """A model's thresholds and read-out, as kept under the `xlsim` key of its config.json."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
@@ -15,7 +14,7 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Calibration:
-    """How to read one model's vectors. The defaults are a guess for a model that has none of its own."""
+    """How to read one model's vectors. The defaults are where a fit starts; no verdict rests on them."""
 
     match: float = 0.6  # least agreement of a translation
     related: float = 0.3  # least cosine of two sentences on one subject
@@ -45,19 +44,15 @@ class Calibration:
     @classmethod
     def from_config(cls, stored: Mapping[str, Any] | None, name: str) -> Self:
         """Read what `to_config` wrote. `name` says in an error which model it came from."""
-        fields = dict(stored or {"format": FORMAT})
-        if (found := fields.pop("format", None)) != FORMAT:
-            raise InputError(f"{name}: expected thresholds in format {FORMAT}, got {found}; upgrade xlsim-st")
         try:
-            fields["meaning_dimensions"] = tuple(fields.get("meaning_dimensions", ()))
-            return cls(**fields)
-        except TypeError as error:
+            fields = dict(stored or {"format": FORMAT})
+            if (found := fields.pop("format", None)) == FORMAT:
+                dimensions = tuple(map(int, fields.pop("meaning_dimensions", ())))
+                fingerprint = str(fields.pop("fingerprint", ""))
+                numbers = {key: float(value) for key, value in fields.items()}
+                return cls(**numbers, meaning_dimensions=dimensions, fingerprint=fingerprint)
+        except (TypeError, ValueError) as error:
             raise InputError(
-                f"{name}: the `{CONFIG_KEY}` entry of config.json is damaged ({error})"
+                f"{name}: the `{CONFIG_KEY}` entry of its settings is damaged ({error})"
             ) from error
-
-    def warn_unless_fitted_on(self, fingerprint: str, name: str) -> None:
-        if self.fingerprint != fingerprint:
-            state = "are stale: its weights have changed since they were fitted"
-            state = state if self.fingerprint else "are missing, so defaults are used"
-            warnings.warn(f"the thresholds of {name} {state}; `xlsim train` fits new ones", stacklevel=2)
+        raise InputError(f"{name}: expected thresholds in format {FORMAT}, got {found}; upgrade xlsim-st")

@@ -1,5 +1,6 @@
 """What a task needs of a model, whichever backend runs it."""
 
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
+from xlsim_st.errors import InputError
 from xlsim_st.finding import Span
 from xlsim_st.models.calibration import Calibration
 from xlsim_st.runtime.batching import token_batches
@@ -22,6 +24,10 @@ class Reading(NamedTuple):
     vector: np.ndarray  # of unit length
     states: np.ndarray  # [layer, token, width], without padding and special tokens
     offsets: np.ndarray  # [token, 2]: where each of those tokens stands in the text
+
+
+def refit_command(model: str) -> str:
+    return f"xlsim train PAIRS --model {shlex.quote(model)} --out DIR --epochs 0"
 
 
 class Encoder(ABC):
@@ -64,9 +70,15 @@ class Encoder(ABC):
 
     @cached_property
     def calibration(self) -> Calibration:
-        """The thresholds, with a warning on first use if they are missing or stale."""
-        self.stored_calibration.warn_unless_fitted_on(self.fingerprint, self.name)
-        return self.stored_calibration
+        """The thresholds, if they were fitted on these weights. Verdicts need them; vectors do not."""
+        stored = self.stored_calibration
+        if stored.fingerprint == self.fingerprint:
+            return stored
+        state = "were fitted on other weights" if stored.fingerprint else "are missing"
+        raise InputError(f"no verdicts: the thresholds of {self.name} {state}. {self.how_to_refit()}")
+
+    def how_to_refit(self) -> str:
+        return f"Fit them with `{refit_command(self.name)}`, then use DIR as the model"
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         """One float32 row for each text. A repeated text is encoded once."""
