@@ -50,6 +50,10 @@ class Typed(str):
         return cell
 
 
+def _same_cell(row: int, place: int) -> tuple[int, int]:
+    return row, place
+
+
 @dataclass(frozen=True)
 class Table:
     """A file that has been read through once without error. Each iteration streams it again."""
@@ -64,6 +68,8 @@ class Table:
     files: tuple[str, ...] = ()  # of two files joined, the one that holds each of the first two columns
     sheet: str | None = None
     notes: tuple[str, ...] = ()  # what the reader chose, such as the encoding, to tell the user
+    # The row and column of the file that hold the cell of this row and place: a merged cell is kept once.
+    cell_at: Callable[[int, int], tuple[int, int]] = _same_cell
 
     @property
     def rows(self) -> Iterator[Row]:
