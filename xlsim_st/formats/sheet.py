@@ -1,39 +1,66 @@
 """Writes a table as an Excel workbook."""
 
-import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import regex
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
 from xlsim_st.errors import InputError
-from xlsim_st.formats.outputs import NOT_XML
+from xlsim_st.finding import Finding
+from xlsim_st.formats.office.book import escaped
+from xlsim_st.formats.office.marks import colours, stretches
+from xlsim_st.formats.table.limits import MAX_CELL, MAX_ROWS
 from xlsim_st.formats.table.rows import Table, Typed
+from xlsim_st.segment import Side
 
-_MAX_ROWS, _MAX_CELL = 1_048_575, 32_767  # Excel's, under a header
-_ESCAPED = re.compile(f"{NOT_XML.pattern}|\r|_(?=x[0-9A-Fa-f]{{4}}_)")
 _ARABIC, _HAN = regex.compile(r"\p{Arabic}"), regex.compile(r"\p{Han}")
 _PLAIN = Alignment(vertical="top", wrap_text=True)
 _RIGHT_TO_LEFT = Alignment(vertical="top", wrap_text=True, horizontal="right", readingOrder=2)
 
 
-def _escape(text: str) -> str:
-    return _ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+class _Marked(str):
+    painted: list[str | None]
+
+
+def marked(text: str, findings: Sequence[Finding], side: Side) -> str:
+    """One side's text, which `write_sheet` writes with the findings' words in colour."""
+    painted = colours(len(text), findings, side)
+    if isinstance(text, Typed) or text.isspace() or not any(painted):
+        return text
+    cell = _Marked(text)
+    cell.painted = painted
+    return cell
+
+
+def _rich(text: _Marked) -> CellRichText:
+    blocks: list[TextBlock] = []
+    blank = ""  # openpyxl writes a run of nothing but spaces in a way that Excel takes for damage
+    for words, colour in stretches(text, text.painted):
+        if words.isspace():
+            blank += words
+            continue
+        font = InlineFont(rFont="Calibri", sz=11, color=colour, u="single" if colour else None)
+        blocks.append(TextBlock(font, escaped(blank + words)))
+        blank = ""
+    blocks[-1].text += escaped(blank)
+    return CellRichText(blocks)
 
 
 def require_room(out: Path, table: Table) -> None:
     advice = "write .csv or .html instead"
-    if table.size > _MAX_ROWS:
-        raise InputError(f"--out {out}: a sheet holds {_MAX_ROWS:,} rows, not {table.size:,}; {advice}")
+    if table.size >= MAX_ROWS:
+        raise InputError(f"--out {out}: a sheet holds {MAX_ROWS - 1:,} rows, not {table.size:,}; {advice}")
     for row in table:
-        if any(len(_escape(cell).encode("utf-16-le")) > 2 * _MAX_CELL for cell in row.cells):
+        if any(len(escaped(cell).encode("utf-16-le")) > 2 * MAX_CELL for cell in row.cells):
             raise InputError(
-                f"--out {out}: row {row.number} has a cell above Excel's {_MAX_CELL:,} characters; {advice}"
+                f"--out {out}: row {row.number} has a cell above Excel's {MAX_CELL:,} characters; {advice}"
             )
 
 
@@ -43,7 +70,7 @@ def _cell(sheet: Any, value: Any) -> Any:
     if isinstance(value, Typed):
         cell.value, cell.number_format = value.value, value.number_format
     elif isinstance(value, str) and value:
-        cell.value = _escape(value)
+        cell.value = _rich(value) if isinstance(value, _Marked) else escaped(value)
         cell.data_type = "s"  # never a formula or an error code
         cell.quotePrefix = value.startswith(("=", "+", "-", "@"))  # nor after the user edits it
         if len(_ARABIC.findall(value)) > len(_HAN.findall(value)):

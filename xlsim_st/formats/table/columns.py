@@ -7,6 +7,7 @@ from pathlib import Path
 from xlsim_st.errors import InputError
 from xlsim_st.formats.table.build import MissingColumn, find_column
 from xlsim_st.formats.table.header import listed, named_language, names_a_side
+from xlsim_st.formats.table.results import messages
 from xlsim_st.formats.table.rows import Table
 from xlsim_st.text.sides import are_swapped, languages
 
@@ -50,6 +51,8 @@ def pair_columns(path: Path, table: Table, chosen: Sequence[str]) -> tuple[int, 
     """The places of the Chinese and the Uyghur. `chosen` names both, in either order, or is empty."""
     where = str(path) if table.sheet is None else f"{path}, sheet {table.sheet!r}"
     found = [languages(column) for column in zip(*table.sample, strict=True)]
+    for place in messages(table):
+        found[place].clear()
     places = [find_column(where, table.header, name) for name in chosen]
     first, second = places or _detect(where, table.header, found)
     if first == second:

@@ -3,6 +3,7 @@
 from xlsim_st.errors import InputError
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384  # of a sheet, as in Excel; the columns hold for every table
+MAX_CELL = 32_767  # the UTF-16 units that Excel holds in a cell
 NARROW = 256  # columns; a table of no more is streamed whatever its length
 MAX_WIDE_CELLS = 10_000_000
 
