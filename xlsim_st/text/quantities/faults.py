@@ -1,0 +1,119 @@
+"""What is wrong with the quantities of a pair: a changed value or unit, a swap, or an omission."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from xlsim_st.finding import Message
+from xlsim_st.text.quantities import quantity as q
+from xlsim_st.text.quantities import roles
+from xlsim_st.text.quantities import ug as uyghur
+from xlsim_st.text.quantities import zh as chinese
+from xlsim_st.text.quantities.matching import MAX_COMPARED, Couple, Matching, match
+from xlsim_st.text.quantities.quantity import Certainty, Quantity
+
+# In Chinese characters. A longer sentence nearly always has an article somewhere.
+_SHORT = 50
+_OPEN_BRACKET = re.compile(r"[(（][^()（）]*$")
+_ASIDE_REACH = 20
+
+
+class Fault(NamedTuple):
+    message: Message
+    zh: tuple[Quantity, ...] = ()
+    ug: tuple[Quantity, ...] = ()
+
+
+def _clash(a: Quantity, b: Quantity, alone: bool) -> bool:
+    """Whether two unanswered numbers stand for the same thing."""
+    if a.is_like(b):
+        return True
+    if q.WEEKDAY in (a.unit, b.unit):
+        return False
+    if min(a.certainty, b.certainty) >= Certainty.FIRM:
+        return True
+    # A bare 一 or بىر is a count only where nothing else could answer the other side's count.
+    counts = all(each.unit in q.PLAIN or each.unit.dimension in ("piece", "ratio") for each in (a, b))
+    return alone and counts and max(a.certainty, b.certainty) >= Certainty.FIRM
+
+
+def _clashes(left: Matching, short: bool) -> list[Couple]:
+    """Take the numbers that stand for the same thing out of what is left."""
+    alone = short and all(
+        len([each for each in side if not each.unit.name]) == 1 for side in (left.zh, left.ug)
+    )
+    candidates = [(a, b) for a in left.zh for b in left.ug if _clash(a, b, alone)]
+
+    def rank(couple: Couple) -> tuple[bool, bool, bool, int, int]:
+        a, b = couple
+        firm = min(a.certainty, b.certainty) >= Certainty.FIRM
+        return not firm, a.unit is not b.unit, not (a.is_like(b) or a.value == b.value), a.start, b.start
+
+    clashes = []
+    for a, b in sorted(candidates, key=rank):
+        if a in left.zh and b in left.ug:
+            left.zh.remove(a)
+            left.ug.remove(b)
+            clashes.append((a, b))
+    return sorted(clashes, key=lambda couple: couple[0].start)
+
+
+def _difference(zh: str, ug: str, a: Quantity, b: Quantity) -> Fault:
+    shown: list[str] = [a.label or str(a), b.label or str(b)]
+    if a.unit.name and b.unit.name and a.unit.name != b.unit.name:
+        shown = [Message("{value} {unit}", value=str(each), unit=each.unit.name) for each in (a, b)]
+    elif shown[0] == shown[1]:
+        message = Message("units differ: {zh}, {ug}", zh=zh[a.start : a.end], ug=ug[b.start : b.end])
+        return Fault(message, (a,), (b,))
+    return Fault(Message("numbers differ: {zh}, {ug}", zh=shown[0], ug=shown[1]), (a,), (b,))
+
+
+def _swap(one: Couple, other: Couple) -> Fault:
+    first, second = one[0], other[0]
+    values = {"first": str(first), "second": str(second)}
+    if {first.unit, second.unit} == {q.MONTH, q.DAY}:
+        message = Message("day and month are swapped: {first}, {second}", **values)
+    else:
+        message = Message("numbers are swapped: {first}, {second}", **values)
+    return Fault(message, (first, second), tuple(sorted((one[1], other[1]), key=lambda each: each.start)))
+
+
+def _differences(zh: str, ug: str, clashes: list[Couple]) -> Iterator[Fault]:
+    while clashes:
+        a, b = clashes.pop(0)
+        mirrored = (each for each in clashes if a.value == each[1].value != b.value == each[0].value)
+        if mirror := next(mirrored, None):
+            clashes.remove(mirror)
+            yield _swap((a, b), mirror)
+        else:
+            yield _difference(zh, ug, a, b)
+
+
+def _omitted(text: str, left: list[Quantity], known: list[Quantity]) -> Iterator[Quantity]:
+    """Not a number that is only said again, nor one in brackets, where a translator explains or converts."""
+    for each in left:
+        if each.certainty < Certainty.EXACT or (each.value == 1 and not each.unit.name):
+            continue
+        aside = _OPEN_BRACKET.search(text, max(0, each.start - _ASIDE_REACH), each.start)
+        if not (aside and known) and not any(each.agrees(other) for other in known):
+            yield each
+
+
+def faults(zh: str, ug: str, spare: Iterable[Quantity] = ()) -> list[Fault]:
+    """The faults of two prepared texts. `spare` are more quantities that the Uyghur may be read to have.
+
+    >>> [fault.message for fault in faults("3万人等了半小时", "3 مىڭ ئادەم 30 مىنۇت ساقلىدى")]
+    ['numbers differ: 30000, 3000']
+    """
+    left = match(chinese.read(zh), [*uyghur.read(ug), *spare])
+    found = list(_differences(zh, ug, _clashes(left, len(zh) <= _SHORT)))
+    found += [_swap(*couples) for couples in roles.swapped(zh, ug, left.couples)]
+    found.sort(key=lambda fault: fault.zh[0].start)
+    if left.complete:
+        known = list({each.readings: each for couple in left.couples for each in couple}.values())
+        known = known[: 4 * MAX_COMPARED]
+        for each in _omitted(zh, left.zh, known):
+            found.append(Fault(Message("number missing from the Uyghur: {zh}", zh=str(each)), zh=(each,)))
+        for each in _omitted(ug, left.ug, known):
+            found.append(Fault(Message("number missing from the Chinese: {ug}", ug=str(each)), ug=(each,)))
+    return found

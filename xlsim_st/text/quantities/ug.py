@@ -1,0 +1,150 @@
+"""Reads the quantities of a Uyghur text."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+from xlsim_st.text.quantities import digits, kinds, ug_times, units
+from xlsim_st.text.quantities import quantity as q
+from xlsim_st.text.quantities.joining import joined
+from xlsim_st.text.quantities.quantity import Certainty, Quantity
+from xlsim_st.text.quantities.ug_numerals import HALF, Number, number_at
+from xlsim_st.text.spelling import LETTERS
+
+_TOKEN = re.compile(rf"{digits.FORMATS}|(?P<start>[0-9½¼¾⅓⅔⅛]|(?<![{LETTERS}])[{LETTERS}]+)")
+_IMPLIED = {
+    **dict.fromkeys(("يەككە", "بىرەر", "يالغۇز", "دەسلەپكى", "بىردىنبىر"), (1,)),
+    **dict.fromkeys(("قوش", "جۈپ", "ئەتىسى", "قايتا", "قوشكېزەك"), (2,)),
+    "چارەك": (Fraction(1, 4), 15, 25),
+}
+_EACH = {"كۈنىگە": "day", "ھەپتىسىگە": "week", "ئېيىغا": "month", "يىلىغا": "year", "سائىتىگە": "hour"}
+_ORDINAL = re.compile(rf" ?[-–‑_] ?(?=[{LETTERS}])")
+_NOT_A_COUNT = re.compile(
+    r"[ -]{1,2}(?:ئاز|قىس[ىم]|نەچچ|قانچ|قەدەر|تەرەپ|خىل|ياق|بىر|مۇنچ|قاتار|نەرس|مەزگىل|دەم|مەھەل"
+    "|ۋاقىت|يەر|تۈركۈم|ئوبدان|پۈتۈن|تۇتاش|يۈرۈش|كۈنى|كۈنلەر|ئامال|چاغ)"
+)
+_CLASSIFIER = re.compile(" (?:نەپەر|پارچە|تۈپ|جۈپ|كىشى|ئادەم|قۇتا|بوتۇلكا|چىنە|قەۋەت|خالتا|تۇياق|باش\\b)")
+_ONWARD = re.compile(r"[غقگك](?:[اە]$|ىچە)")
+_OFF = re.compile(r"[^.،؛]{0,12}?(?:ئەرزان|ئېتىبار(?! باھا)|چۈشۈر|كېمەيت|تۆۋەنلىت)")
+_GROWN = re.compile(r"(?: \w{1,12})? (?:ئاش|ئېش|كۆپ|ئۆس|ئۆرل|ئارت|يۇقىرى)")
+_DOUBLED = re.compile(r"(?: قېتىم)? قاتل[اى]\w{0,12}")
+
+
+def _fraction(text: str, bottom: Number) -> list[Quantity]:
+    """ئۈچتىن بىر is a third and يۈزدە بەش five percent, but ئۈچتىن بىرگە may be "from three to one"."""
+    decimal = re.fullmatch("د[اە]", bottom.suffix) and bottom.value in (10, 100, 1000, 10000)
+    if not (decimal or re.fullmatch("[دت]ىن", bottom.suffix)) or not (top := number_at(text, bottom.end + 1)):
+        return []
+    in_digits = text[bottom.start].isascii()
+    if top.value >= bottom.value + bool(decimal) or bottom.value > 10000 or bottom.value % 1:
+        return []
+    if not decimal and in_digits and (_ONWARD.match(top.suffix) or units.uyghur_at(text, top.end)[0]):
+        return []
+    return [kinds.fraction(top.value, bottom.value, bottom.start, top.end).at_most(Certainty.FIRM)]
+
+
+def _measured(text: str, number: Number, plain: Quantity) -> Quantity:
+    found, end = units.uyghur_at(text, number.stem_end)
+    if number.suffix and not text[number.stem_end : end].lstrip().startswith(number.suffix + " "):
+        found, end = [], number.end
+    signs, start = units.sign_before(text, number.start)
+    counted = [q.COUNT] if _CLASSIFIER.match(text, number.end) else []
+    quantity = replace(plain, start=start, end=max(end, number.end)).in_units(found or signs or counted)
+    if signs and signs[0].dimension == "ratio":
+        quantity = replace(quantity, end=end if found and found[0].dimension == "points" else number.end)
+        quantity = quantity if quantity.end == end and found else quantity.in_units(signs)
+    if quantity.unit.dimension == "multiple":
+        return kinds.multiple(quantity, bool(_GROWN.match(text, quantity.end)))
+    if (
+        quantity.unit is units.named("duration-month")
+        and quantity.value <= 12
+        and text.endswith("نىڭ", 0, end)
+    ):
+        return quantity.or_else(quantity.value, unit=q.MONTH)
+    return kinds.year(quantity)
+
+
+def _as_price(text: str, share: Quantity) -> Quantity:
+    """A share may be what is paid, unless it is said to be taken off."""
+    if share.unit.dimension != "ratio" or _OFF.match(text, share.end):
+        return share
+    return share.or_else(share.value * share.unit.size * 100, unit=q.PAID)
+
+
+def _certainty(text: str, number: Number, unit: q.Unit) -> Certainty:
+    before = text[max(0, number.start - 8) : number.start]
+    if text[number.start].isascii() or unit in (q.MONTH, q.CLOCK):
+        return Certainty.EXACT
+    ordinal = "نچى" in number.suffix
+    if not ordinal and re.search("لى[غگ]|ل[اە][رپ]|سى|مىز|ڭلار|يل", number.suffix):
+        return Certainty.LOOSE
+    if before.endswith(("نەچچە ", "قانچە ")) and number.value >= 10:
+        return Certainty.LOOSE
+    if number.pieces == 1 and number.value >= 100 and unit is q.BARE:
+        return Certainty.ONE if number.value > 100 and not number.suffix else Certainty.LOOSE
+    if number.value == 1:
+        idiom = before.endswith(("ھەر ", "ھېچ ", "مەلۇم ", "يەنە ")) or _NOT_A_COUNT.match(text, number.end)
+        return Certainty.LOOSE if not ordinal and (idiom or number.suffix) else Certainty.ONE
+    if number.value == 0 or (number.suffix and not ordinal and unit is q.BARE and number.value <= 10):
+        return Certainty.FIRM
+    return Certainty.EXACT if number.value > 2 or unit.name else Certainty.FIRM
+
+
+def _number(text: str, number: Number) -> list[Quantity]:
+    plain = digits.number(text, number.value, number.start, number.stem_end)
+    plain = replace(plain, end=number.end, scale=number.scale)
+    dash = not number.suffix and text[number.end - 1].isdigit() and _ORDINAL.match(text, number.end)
+    if plain.unit is q.VERSION:
+        return [plain]
+    if dash or "نچى" in number.suffix:
+        found = ug_times.dated(text, plain) or [replace(plain, unit=q.ORDINAL)]
+    elif found := ug_times.time_of_day(text, number):
+        pass
+    elif found := _fraction(text, number):
+        return [_as_price(text, found[0])]
+    elif (doubled := _DOUBLED.match(text, number.end)) and number.value in (1, 2, 3, 4):
+        return [kinds.doubling(int(number.value), number.start, doubled.end()).or_else(number.value)]
+    elif number.value >= 1000 and text.startswith(" يىلل", number.end):
+        found = ug_times.dated(text, plain)
+    else:
+        found = [_as_price(text, _measured(text, number, plain))]
+    if number.value == HALF and found[0].unit in q.PLAIN and not text[number.start].isascii():
+        return [kinds.half(number.start, number.end, Certainty.ONE)]
+    return [each.at_most(_certainty(text, number, each.unit)) for each in found]
+
+
+def _word(text: str, word: str, start: int, end: int) -> list[Quantity]:
+    if word in _EACH:
+        return [Quantity(Fraction(1), start, end, units.named(f"duration-{_EACH[word]}"), Certainty.ONE)]
+    if word == "ھەر":
+        found, end = units.uyghur_at(text, end)
+        lasting = found and found[0].dimension == "duration"
+        return [Quantity(Fraction(1), start, end, found[0], Certainty.ONE)] if lasting else []
+    if word == "تۇنجى":
+        return [Quantity(Fraction(1), start, end, q.ORDINAL, Certainty.ONE)]
+    if word.startswith(("قاتلان", "قاتلىن", "ھەسسىل")):
+        return [kinds.doubling(1, start, end).at_most(Certainty.LOOSE)]
+    return [q.loose(value, start, end) for value in _IMPLIED.get(word, ())] or ug_times.named_date(
+        text, start
+    )
+
+
+def read(text: str) -> list[Quantity]:
+    """The quantities of a prepared text, in order.
+
+    >>> [str(each) for each in read("كەچ سائەت سەككىز يېرىمدا 2 مىليون 500 مىڭ ئادەم")]
+    ['20:30', '2500000']
+    """
+    found: list[Quantity] = []
+    position = 0
+    while at := _TOKEN.search(text, position):
+        if not at["start"]:
+            period, _, start = ug_times.lead(text, at.start())
+            new = digits.formatted(at, period, start)
+        elif number := number_at(text, at.start()):
+            new = _number(text, number)
+        else:
+            new = _word(text, at[0], *at.span())
+        position = max([at.end(), *(each.end for each in new)])
+        found += new
+    return joined(text, found)
