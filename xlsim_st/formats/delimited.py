@@ -1,18 +1,29 @@
-"""CSV and TSV."""
+"""CSV, TSV, and two text files that match line by line."""
 
-import csv
 import re
-from collections import Counter
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 from xlsim_st.errors import InputError
-from xlsim_st.formats.format import Format, Options
-from xlsim_st.formats.lines import MAX_LINE, encoding_notes, read_lines
+from xlsim_st.formats.format import Edit, Format, Options
+from xlsim_st.formats.lines import (
+    encoding_notes,
+    encoding_of,
+    in_place_of,
+    raw_lines,
+    read_lines,
+    replace_lines,
+    write_like,
+)
+from xlsim_st.formats.outputs import as_text, unguarded
 from xlsim_st.formats.table.build import from_grid, from_records
+from xlsim_st.formats.table.limits import NARROW, require_area, require_columns
+from xlsim_st.formats.table.quoting import Cut, as_written, cut_rows, layout, spelt
 from xlsim_st.formats.table.rows import Record, Row, Table
 from xlsim_st.text.sides import are_swapped, languages
 
@@ -20,82 +31,46 @@ _SAMPLE = 200  # lines that choose the delimiter
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"])"?')  # Excel obeys this line, and hides it
 
 
-def _rows(lines: Iterator[str], delimiter: str, width: int) -> Iterator[tuple[list[str], bool]]:
-    """Each row's cells, and whether its quotes made sense. Where they do not, they are text."""
-    returned: list[str] = []
-    taken: list[str] = []
-
-    def take() -> Iterator[str]:
-        while (line := returned.pop() if returned else next(lines, None)) is not None:
-            taken.append(line)
-            yield line + "\n"
-
-    while True:
-        taken.clear()
-        try:
-            cells = next(
-                csv.reader(take(), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
-            )
-        except StopIteration:
-            return
-        except csv.Error:
-            cells = None
-        if cells is None or (delimiter == "\t" and _swallows(cells, taken, width)):
-            returned.extend(reversed(taken[1:]))
-            yield taken[0].split(delimiter), False
-        else:
-            yield cells, True
+class _Layout(NamedTuple):
+    delimiter: str
+    width: int
+    skipped: int  # lines before the first row
 
 
-def _swallows(cells: list[str], lines: list[str], width: int) -> bool:
-    """Whether two lone quotes of a TSV met by chance, as opposed to Excel's quotes around one cell."""
-    if not any("\t" in cell or "\n" in cell for cell in cells):
-        return False
-    each_is_a_row = all(line.count("\t") + 1 == width for line in lines if line)
-    return each_is_a_row or any("\t" in cell and "\n" in cell for cell in cells)
-
-
-def _layout(sample: list[str], usual: str, others: str) -> tuple[str, int]:
-    """The delimiter that cuts most rows into one number of cells, and that number."""
-    best = 0.0, usual, 1
-    for delimiter in others or usual:
-        widths = [len(cells) for cells, _ in _rows(iter(sample), delimiter, 0) if cells]
-        if delimiter == "\t":
-            widths.sort()  # a tie goes to the narrower, since lone quotes join rows into wider ones
-        for width, count in Counter(width for width in widths if width > 1).most_common(1):
-            share = count / len(widths)
-            if share > best[0] and (delimiter == usual == "\t" or share > 1 / 3):
-                best = share, delimiter, width
-    return best[1:]
-
-
-def read_delimited(path: Path, encoding: str | None) -> Iterator[Row]:
-    """Rows are numbered as in a spreadsheet, where a cell of several lines is in one row."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+def _layout(path: Path, encoding: str | None) -> _Layout:
     sample = list(islice(read_lines(path, encoding), _SAMPLE))
-    lines = read_lines(path, encoding)
     if sample and (stated := _SEPARATOR_LINE.fullmatch(sample[0])):
-        delimiter, width = _layout(sample[1:], stated[1], "")
-        next(lines)
-    elif path.suffix.lower() in (".csv", ".tsv"):
-        delimiter, width = _layout(sample, "," if path.suffix.lower() == ".csv" else "\t", "\t;|,")
-    else:
-        delimiter, width = _layout(sample, "\t", "")
+        return _Layout(*layout(path, sample[1:], stated[1], ""), 1)
+    usual, others = {".csv": (",", "\t;|,"), ".tsv": ("\t", "\t;|,")}.get(path.suffix.lower(), ("\t", ""))
+    return _Layout(*layout(path, sample, usual, others), 0)
+
+
+def _cuts(path: Path, encoding: str | None, found: _Layout) -> Iterator[Cut]:
+    lines = islice(read_lines(path, encoding), found.skipped, None)
+    return cut_rows(path, lines, found.delimiter, found.width)
+
+
+def _rows(path: Path, encoding: str | None, found: _Layout) -> Iterator[Row]:
+    """Rows are numbered as in a spreadsheet, where a cell of several lines is in one row."""
+    delimiter, width, _ = found
     widest = 0  # the cells of the first full row, which is the header if there is one
-    for number, (cells, sound) in enumerate(_rows(lines, delimiter, width), 1):
+    for number, (cells, _, quoted) in enumerate(_cuts(path, encoding, found), 1):
+        require_columns(f"{path}, row {number}", len(cells))
         if delimiter != "\t":
-            if not sound and len(cells) not in (1, width):
+            if not quoted and len(cells) not in (1, width):
                 raise InputError(
                     f'{path}, row {number}: a quote is not closed; inside a quoted cell, write " as ""'
                 )
             if not widest and len(cells) >= width:
                 widest = len(cells)
-            if widest and any(cell.strip() for cell in cells[widest:]):
+            if widest and "".join(cells[widest:]).strip():
                 raise InputError(
                     f"{path}, row {number}: expected {widest} cells, got {len(cells)}; "
                     f"put quotes around a cell that holds {delimiter!r}"
                 )
-        yield Row(number, None, cells)
+        if not any(cells[NARROW:]):  # Excel writes out every column up to the last formatted one
+            del cells[NARROW:]
+        yield Row(number, None, [*map(unguarded, cells)])
 
 
 def _join(first: Path, second: Path, options: Options) -> Table:
@@ -123,9 +98,61 @@ def _join(first: Path, second: Path, options: Options) -> Table:
 
 
 def _read(path: Path, options: Options) -> list[Table]:
-    table = from_grid(partial(read_delimited, path, options.encoding), options.expected)
+    encoding = encoding_of(path, options.encoding)
+    table = from_grid(partial(_rows, path, encoding, _layout(path, encoding)), options.expected)
+    require_area(path, table.size, len(table.header))
     return [replace(table, file=str(path), notes=encoding_notes(path, options.encoding))]
 
 
-CSV = Format("CSV", (".csv",), _read)
-TEXT = Format("plain text", (".txt", ".tsv"), _read, _join)
+def _corrected_row(written: str, cut: Cut, texts: Mapping[int, str], delimiter: str) -> str:
+    row = written.removeprefix("\ufeff").rstrip("\r\n")
+    cells = as_written(row, delimiter, cut.quoted)
+    cells += [""] * (max(texts) + 1 - len(cells))
+    for place, text in texts.items():
+        old = "".join(cut.cells[place : place + 1])
+        # A file that leaves its "- item" or "@string/name" unguarded is not meant for a spreadsheet.
+        is_bare = as_text(old) != old and old[0] == text[:1] != "'"
+        cells[place] = spelt(text if is_bare else as_text(text), delimiter, cells[place] * cut.quoted)
+    return in_place_of(written, delimiter.join(cells))
+
+
+def _correct_table(source: Path, target: Path, texts: Mapping[int, Mapping[int, str]], encoding: str) -> None:
+    found = _layout(source, encoding)
+
+    def rows() -> Iterator[str]:
+        lines = raw_lines(source, encoding)
+        yield from islice(lines, found.skipped)
+        for number, cut in enumerate(_cuts(source, encoding, found), 1):
+            written = "".join(islice(lines, cut.lines))
+            yield _corrected_row(written, cut, texts[number], found.delimiter) if number in texts else written
+
+    write_like(source, target, rows(), encoding)
+    # A new quote may pair up with a lone one elsewhere, and change other rows.
+    rows_now = _rows(target, encoding, found)
+    for old in _rows(source, encoding, found):
+        new = {at: re.sub("\r\n?", "\n", text) for at, text in texts.get(old.number, {}).items()}
+        if _filled([*enumerate(old.cells), *new.items()]) != _filled(enumerate(next(rows_now, old).cells)):
+            raise InputError(
+                f"{source.name}, row {old.number}: its quotes would read otherwise once the file is "
+                'corrected; put quotes around a cell that holds one, and write " as ""'
+            )
+
+
+def _filled(cells: Iterable[tuple[int, str]]) -> dict[int, str]:
+    return {place: text for place, text in dict(cells).items() if text}
+
+
+def _correct(source: Path, target: Path, edits: Sequence[Edit], options: Options) -> None:
+    encoding = encoding_of(source, options.encoding)
+    if edits and (files := edits[0].table.files):
+        place = files.index(str(source))
+        texts = {edit.row: re.sub("[\r\n]+", " ", edit.texts[place]) for edit in edits if place in edit.texts}
+        replace_lines(source, target, texts, encoding)
+    elif cells := {edit.row: edit.texts for edit in edits if edit.texts}:
+        _correct_table(source, target, cells, encoding)
+    else:
+        shutil.copyfile(source, target)
+
+
+CSV = Format("CSV", (".csv",), _read, correct=_correct)
+TEXT = Format("plain text", (".txt", ".tsv"), _read, _join, _correct)

@@ -101,16 +101,16 @@ def write_like(source: Path, target: Path, lines: Iterable[str], encoding: str |
             ) from error
 
 
-def replace_lines(
-    source: Path, target: Path, texts: Mapping[int, str | None], encoding: str | None = None
-) -> None:
-    """Copy a file with these texts on these lines, or without a line whose text is None."""
+def in_place_of(line: str, text: str) -> str:
+    """A text with the byte-order mark and the ending of one of `raw_lines`."""
+    return "\ufeff" * line.startswith("\ufeff") + text + line[len(line.rstrip("\r\n")) :]
+
+
+def replace_lines(source: Path, target: Path, texts: Mapping[int, str], encoding: str | None = None) -> None:
+    """Copy a file with these texts on these lines."""
 
     def lines() -> Iterator[str]:
         for number, line in enumerate(raw_lines(source, encoding), 1):
-            if number not in texts:
-                yield line
-            elif (text := texts[number]) is not None:
-                yield "\ufeff" * line.startswith("\ufeff") + text + line[len(line.rstrip("\r\n")) :]
+            yield in_place_of(line, texts[number]) if number in texts else line
 
     write_like(source, target, lines(), encoding)

@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from xlsim_st.errors import InputError
+from xlsim_st.formats.table.quoting import spelt
 
 NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_FORMULA = re.compile(r"(?![-+]?\d[\d.,]*%?\Z|-\Z)\s*[-=+@]")
+# Text that already looks guarded is guarded again, so that reading takes off only what writing put on.
+_FORMULA = re.compile(r"'*(?![-+]?\d[\d.,]*%?\Z|-\Z)\s*[-=+@]")
 
 
 def require_output(out: Path, suffixes: Collection[str], inputs: Iterable[str | Path | None] = ()) -> None:
@@ -32,3 +34,18 @@ def require_output(out: Path, suffixes: Collection[str], inputs: Iterable[str | 
 def as_text(cell: str) -> str:
     """Put an apostrophe before a CSV or TSV cell that a spreadsheet would run as a formula."""
     return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    """The text that `as_text` was given.
+
+    >>> [unguarded(cell) for cell in ("'=1+1", "''=1+1", "'tis")]
+    ['=1+1', "'=1+1", "'tis"]
+    """
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def delimited_row(cells: Iterable[object], delimiter: str) -> str:
+    """A row of a CSV or TSV, without its ending, that a spreadsheet shows and we read back as given."""
+    texts = ("" if cell is None else as_text(cell) if isinstance(cell, str) else str(cell) for cell in cells)
+    return delimiter.join(spelt(text, delimiter) for text in texts)

@@ -75,7 +75,7 @@ def _colour_words(book: BookCopy, sheet: Worksheet, edits: Sequence[Edit]) -> No
         _colour(book, sheet, sheet.find(row, column), findings, side)
 
 
-def _add_header(sheet: Worksheet, edit: Edit, columns: dict[str, int]) -> None:
+def _add_header(book: BookCopy, sheet: Worksheet, edit: Edit, columns: dict[str, int]) -> None:
     table, row = edit.table, edit.table.header_row
     like = sheet.find(*table.cell_at(row, max(edit.columns)))
     for name, column in columns.items():
@@ -86,8 +86,9 @@ def _add_header(sheet: Worksheet, edit: Edit, columns: dict[str, int]) -> None:
     for place, name in enumerate(table.header):
         # An Excel table keeps its columns' names in a second place, and formulas refer to them.
         if name in columns and not sheet.has_excel_table:
-            if (cell := sheet.find(*table.cell_at(row, place))).find(f"{X}f") is None:
-                sheet.set_value(cell, f"{name} (input)")
+            cell = sheet.cell(*table.cell_at(row, place))
+            book.release(cell)
+            sheet.set_value(cell, f"{name} (input)")
 
 
 def annotate(book: BookCopy, name: str, edits: Sequence[Edit]) -> None:
@@ -118,5 +119,5 @@ def annotate(book: BookCopy, name: str, edits: Sequence[Edit]) -> None:
         sheet.set_width(column, 50 if longest > 20 or key == "reason" else 12)
     sheet.reach(max(columns.values()))
     if table.header_row:
-        _add_header(sheet, edits[0], added)
+        _add_header(book, sheet, edits[0], added)
         sheet.filter(table.header_row, max(results), max(columns.values()))

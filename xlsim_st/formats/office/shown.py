@@ -31,7 +31,7 @@ CHINESE_FORMATS = {
 _SYSTEM = {"[$-f800]": _DATE, "[$-x-sysdate]": _DATE, "[$-f400]": "h:mm:ss", "[$-x-systime]": "h:mm:ss"}
 _TOKEN = re.compile(r'"[^"]*"|\\.|\[[^]]*\]|上午/下午|G/通用格式|a{3,4}', re.IGNORECASE)
 _STAND_INS = {"上午/下午": "AM/PM", "g/通用格式": "General", "aaaa": "dddd", "aaa": "ddd"}
-_WEEK = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_WEEK = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 _WORDS = {"AM": "上午", "PM": "下午"}
 _WORDS |= {day: f"星期{name}" for day, name in zip(_WEEK, "一二三四五六日", strict=True)}
 _WORDS |= {day[:3]: name for day, name in zip(_WEEK, "一二三四五六日", strict=True)}
@@ -51,14 +51,14 @@ def _is_date(code: str) -> bool:
     return bool(re.search("[dy]", _TOKEN.sub("", code).replace("General", ""), re.IGNORECASE))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def shown(value: float, code: str, from_1904: bool = False) -> Typed:
     """The text of a number in a format. General keeps every digit, however narrow the column.
 
     >>> shown(45724, CHINESE_FORMATS[31]), shown(0.05, "0%"), shown(0.625, CHINESE_FORMATS[34])
     ('2025年3月8日', '5%', '下午3时00分')
     """
-    text = f"{value:.15g}"
+    text = str(value) if isinstance(value, int) else f"{value:.15g}"
     english, is_chinese = _in_english(code if len(code) <= _MAX_CODE else "General")
     if from_1904 and _is_date(english):
         value += 1462

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from xlsim_st.errors import InputError
 from xlsim_st.formats.table.header import distinct, find_header, fold, listed, names_an_id
+from xlsim_st.formats.table.limits import NARROW, require_area, require_columns
 from xlsim_st.formats.table.rows import Record, Row, Table
 
 _SAMPLE = 500
-_MAX_COLUMNS = 16_384  # as in Excel
 
 
 class MissingColumn(InputError):
@@ -41,14 +41,22 @@ def _table(header: list[str], size: int, sample: list[Row], rows: Callable[[], I
     return Table(header, size, [complete(row).cells for row in sample], lambda: map(complete, rows()))
 
 
+def _start(cells: list[str]) -> list[str]:
+    """Enough of a row to tell whether it is a header."""
+    return [cell.strip()[:200] for cell in cells[:NARROW]]
+
+
 def from_grid(read: Callable[[], Iterator[Row]], expected: Collection[str]) -> Table:
     def filled(after: int = 0) -> Iterator[Row]:
-        return (row for row in read() if row.number > after and any(cell.strip() for cell in row.cells))
+        return (row for row in read() if row.number > after and "".join(row.cells).strip())
 
     def width(cells: list[str]) -> int:
-        return max((place for place, cell in enumerate(cells, 1) if cell.strip()), default=0)
+        return next((place for place in range(len(cells), 0, -1) if cells[place - 1].strip()), 0)
 
-    top = find_header(list(islice(filled(), 100)), expected) or Row(0, None, [])
+    first = list(islice(filled(), 100))
+    starts = [row._replace(cells=_start(row.cells)) for row in first]
+    found = find_header([row for row in starts if any(row.cells)], expected)
+    top = next((row for row in first if found and row.number == found.number), Row(0, None, []))
     sample: list[Row] = []
     widths = Counter(width(row.cells) for row in _sampled(filled(top.number), sample))
     widest = max([width(top.cells), *widths])
@@ -77,10 +85,8 @@ def from_records(
     shapes = Counter(tuple(record.values) for record in _sampled(filled(), sample))
     names = _by_language(shapes) if tagged else {key: key for shape in shapes for key in shape}
     columns = list(dict.fromkeys(names.values()))
-    if len(columns) > _MAX_COLUMNS:
-        raise InputError(
-            f"{path}: has {len(columns):,} different fields, above the limit of {_MAX_COLUMNS:,}"
-        )
+    require_columns(path, len(columns))
+    require_area(path, shapes.total(), len(columns))
 
     def as_row(record: Record) -> Row:
         values = {names.get(key): text for key, text in record.values.items()}

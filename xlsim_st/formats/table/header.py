@@ -59,12 +59,12 @@ def names_an_id(name: str) -> bool:
 def distinct(names: Iterable[str]) -> list[str]:
     """The names, with blank and repeated ones told apart."""
     kept: dict[str, None] = {}
+    copies: Counter[str] = Counter()
     for place, name in enumerate(names, 1):
         name = candidate = name.strip() or f"column {place}"
-        copy = 1
         while candidate in kept:
-            copy += 1
-            candidate = f"{name} ({copy})"
+            copies[name] += 1
+            candidate = f"{name} ({copies[name] + 1})"
         kept[candidate] = None
     return list(kept)
 

@@ -10,9 +10,9 @@ _VERDICTS = {"match", "conflict", "unrelated", "unchecked"}
 def verdict_column(table: Table) -> int | None:
     """Known by what it holds, since a table with no header gives it no name."""
     for place, name in reversed(list(enumerate(table.header))):
-        if name in ("verdict", f"column {place + 1}"):
-            if (found := {cells[place] for cells in table.sample} - {""}) and found <= _VERDICTS:
-                return place
+        may_be = name in ("verdict", "verdict (2)", f"column {place + 1}")
+        if may_be and (found := {cells[place] for cells in table.sample} - {""}) and found <= _VERDICTS:
+            return place
     return None
 
 
