@@ -1,40 +1,39 @@
-import io
-
 import numpy as np
+import pytest
 
-from xlsim_st.store import vectors as search
+from xlsim_st.store.database import Settings
+from xlsim_st.store.vector_file import append, path_of
 from xlsim_st.store.vectors import Vectors
 
 
-def unit(count, seed):
-    vectors = np.random.default_rng(seed).normal(size=(count, 64)).astype(np.float32)
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+def unit(vectors):
+    return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
 
 
-def test_many_vectors_are_compressed_and_still_found(monkeypatch):
-    monkeypatch.setattr(search, "EXACT_LIMIT", 100)
-    stored, queries, vectors = unit(2000, 0), unit(30, 1), Vectors.empty(64)
-    for start in range(0, 2000, 100):
-        vectors.add(stored[start : start + 100], range(start, start + 100))
-        assert vectors.exact == (start == 0)
-    vectors.write(file := io.BytesIO())
-    assert file.tell() < stored.nbytes / 3
-    file.seek(0)
-    exact = np.argsort(-queries @ stored.T)[:, :10]
-    found = Vectors.read(file).nearest(queries, 10)
-    assert (
-        np.mean([label in best for hits, best in zip(found, exact, strict=True) for label, _ in hits]) >= 0.95
-    )
-    vectors.remove([5])
-    assert [hits[0][0] == n for n, hits in enumerate(vectors.nearest(stored[4:7], 1), 4)] == [
-        True,
-        False,
-        True,
-    ]
+@pytest.fixture
+def stored():
+    return unit(np.random.default_rng(0).normal(size=(3000, 200)))
 
 
-def test_asking_for_more_than_there_is():
-    vectors = Vectors.empty(64)
-    assert vectors.nearest(unit(1, 0), 5) == [[]]
-    vectors.add(unit(2, 0), [7, 9])
-    assert [label for label, _ in vectors.nearest(unit(1, 0), 10**12)[0]] == [7, 9]
+@pytest.fixture
+def vectors(tmp_path, stored):
+    """Compressed, and loaded in two steps."""
+    first = append(tmp_path, Settings(dimension=200, value_bytes=1), [(np.arange(1000), stored[:1000])])
+    second = append(tmp_path, first, [(np.arange(1000, 3000), stored[1000:])])
+    assert path_of(tmp_path, second).stat().st_size < stored.nbytes / 3
+    return Vectors(tmp_path, first).following(tmp_path, second)
+
+
+def test_a_compressed_vector_keeps_its_cosines(vectors, stored):
+    assert vectors.cosines(stored[0], np.arange(3000)) == pytest.approx(stored @ stored[0], abs=0.003)
+
+
+def test_the_signs_find_a_neighbour(vectors, stored):
+    near = unit(stored[::100] + 1.5 * unit(np.random.default_rng(1).normal(size=(30, 200))))
+    for slot, query in zip(range(0, 3000, 100), near, strict=True):
+        promising = vectors.promising(query, vectors.alive, 30)
+        assert len(promising) == 30 and slot in promising
+
+
+def test_only_allowed_slots_are_promising(vectors, stored):
+    assert (vectors.promising(stored[0], np.arange(3000) % 2 == 1, 50) % 2).tolist() == [1] * 50

@@ -12,13 +12,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import faiss
 import numpy as np
 
 from hub_card.dataset.written import written_records
 from xlsim_st.runtime.encoder import Encoder
-from xlsim_st.store.index import IndexFolder
-from xlsim_st.store.rows import Entry
+from xlsim_st.tasks.search import Index
 
 SIZES = (10_000, 100_000)
 _ROOT = Path(__file__).parents[2]
@@ -106,8 +104,7 @@ def _block(number: int) -> np.ndarray:
     rng = np.random.default_rng(number + 1)
     vectors = rng.standard_normal((_BLOCK, _DIMENSION), dtype=np.float32)
     vectors += _topics()[rng.integers(_TOPICS, size=_BLOCK)]
-    faiss.normalize_L2(vectors)
-    return vectors
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 class _Synthetic(Encoder):
@@ -125,10 +122,10 @@ class _Synthetic(Encoder):
 
 def _search(folder: str, count: int) -> None:
     """The searching process. Its queries are the vectors that follow the stored ones."""
-    index, found, seconds = IndexFolder(Path(folder, "index")), [], []
+    index, found, seconds = Index(Path(folder, "index"), _Synthetic()), [], []
     for number in range(count, count + _QUERIES):
         start = time.perf_counter()
-        (hits,) = index.search([f"第{number}"], _Synthetic(), "", _TOP)
+        hits = index.search(f"第{number}", _TOP)
         seconds.append(time.perf_counter() - start)
         found.append([int(hit.text[1:]) for hit in hits])
     Path(folder, "found.json").write_text(json.dumps([found, seconds]))
@@ -143,27 +140,29 @@ def million(work_dir: Path, count: int = 1_000_000) -> dict[str, Any]:
         raise ValueError(f"expected a multiple of {_BLOCK} vectors, got {count}")
     work_dir.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=work_dir.resolve()) as scratch:
-        index, start = IndexFolder(Path(scratch, "index")), time.perf_counter()
+        folder, start = Path(scratch, "index"), time.perf_counter()
+        index = Index(folder, _Synthetic())
         for first in range(0, count, count // 4):
-            rows = (Entry(str(n), {"text": f"第{n}"}, ["text"]) for n in range(first, first + count // 4))
-            index.add(rows, _Synthetic(), "")
+            index.add({"id": n, "text": f"第{n}"} for n in range(first, first + count // 4))
         build_seconds = time.perf_counter() - start
         usage = _metered("-c", f"from training.benchmark.scale import _search; _search({scratch!r}, {count})")
         found, seconds = json.loads(Path(scratch, "found.json").read_text())
-        disk = sum(path.stat().st_size for path in index.folder.iterdir())
+        disk = sum(path.stat().st_size for path in folder.iterdir())
+        index.prepare()
+        start = time.perf_counter()
+        index.add([f"第{count}"])
+        add_seconds = time.perf_counter() - start
     queries = _block(count // _BLOCK)[:_QUERIES]
-    heap = faiss.ResultHeap(_QUERIES, _TOP, keep_max=True)
-    for number in range(count // _BLOCK):
-        cosines, places = faiss.knn(queries, _block(number), _TOP, faiss.METRIC_INNER_PRODUCT)
-        heap.add_result(cosines, places + number * _BLOCK)
-    heap.finalize()
-    recalled = sum(len({*ours} & {*exact}) for ours, exact in zip(found, heap.I.tolist(), strict=True))
+    cosines = np.hstack([queries @ _block(number).T for number in range(count // _BLOCK)])
+    nearest = [np.argpartition(each, -_TOP)[-_TOP:].tolist() for each in cosines]
+    recalled = sum(len({*ours} & {*exact}) for ours, exact in zip(found, nearest, strict=True))
     return {
         "vectors": count,
         "recall_at_10": recalled / (_QUERIES * _TOP),
         "peak_mb": usage["peak_mb"],
         "disk_mb": round(disk / 1e6),
         "build_seconds": round(build_seconds, 1),
+        "add_one_seconds": round(add_seconds, 3),
         "first_query_seconds": round(seconds[0], 2),
         "query_seconds": round(float(np.median(seconds)), 3),
     }

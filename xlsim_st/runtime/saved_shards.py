@@ -1,5 +1,6 @@
 """Shards kept on disk, so that a killed job resumes and several processes can share one."""
 
+import io
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
@@ -52,7 +53,9 @@ class SavedShards(Shards):
         for number in self.counted([number for number in mine if not paths[number].exists()], label):
             array = compute(number)
             with staged(paths[number]) as draft, draft.open("wb") as file:
-                np.save(file, array, allow_pickle=False)
+                # NumPy's own writing does not say why it failed.
+                np.save(held := io.BytesIO(), array, allow_pickle=False)
+                file.write(held.getbuffer())
                 file.flush()
                 os.fsync(file.fileno())
         self._wait()

@@ -1,1 +1,1 @@
-"""What jobs keep on disk: indexes, and the finished shards of a long run."""
+"""An index on disk: its rows, their words and their vectors. It embeds nothing."""

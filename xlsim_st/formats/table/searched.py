@@ -1,12 +1,13 @@
 """Which columns of a table an index should compare with queries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import regex
 
 from xlsim_st.errors import InputError
 from xlsim_st.formats.table.columns import languages
 from xlsim_st.formats.table.header import fold, named_language, names_a_side, names_an_id
+from xlsim_st.text.scripts import language
 
 _QUESTION = regex.compile(r"(?<![a-z])(?:questions?|query|q|so'?al)(?![a-z])|[问問]|سوئال|соал")
 _ANSWER = regex.compile(r"(?<![a-z])(?:answers?|reply|response|jawab)(?![a-z])|^a$|答|回复|جاۋاب|җавап")
@@ -58,3 +59,22 @@ def searched_columns(
             f"{source}: found no Chinese or Uyghur among {', '.join(header)}; name some with {option}"
         )
     return [name for name in header if name in chosen]
+
+
+def memory_columns(cells: Mapping[str, object], searched: Sequence[str]) -> tuple[str, str] | None:
+    """The columns of the Chinese and the Uyghur, if this row is a translation and not a question.
+
+    >>> memory_columns({"id": "1", "原文": "你好", "译文": "ياخشىمۇسىز"}, ["原文"])
+    ('原文', '译文')
+    """
+    if any(names.search(fold(name)) for names in (_QUESTION, _ANSWER) for name in searched):
+        return None
+    texts = {name: cell for name, cell in cells.items() if isinstance(cell, str) and cell.strip()}
+    others = [name for name in texts if name not in searched and (named_language(name) or names_a_side(name))]
+    others = [name for name in others if not _ANSWER.search(fold(name)) and not _ASIDE.search(fold(name))]
+    sides: dict[str | None, str] = {}
+    for name in *searched, *others:
+        sides.setdefault(language(texts[name]) or named_language(name), name)
+    if {"zh", "ug"} <= sides.keys() and (sides["zh"] in searched or sides["ug"] in searched):
+        return sides["zh"], sides["ug"]
+    return None
