@@ -13,7 +13,7 @@ _GLYPHS = "½¼¾⅓⅔⅛"
 # Every run is bounded, so that no input costs more than linear time.
 DIGITS = (
     r"[1-9][0-9]{0,2}(?:[,،，٬\u00a0\u2009\u202f ][0-9]{3}(?![0-9])){1,5}(?:[.٫][0-9]{1,9})?"
-    rf"|[0-9]{{1,18}}[.٫．][0-9]{{1,18}}|[0-9]{{1,3}},[0-9]{{1,2}}(?![0-9]|,[0-9])(?<!,[0-9],[0-9])"
+    rf"|[0-9]{{1,18}}[.٫．][0-9]{{1,18}}|(?<![0-9][,،])[0-9]{{1,6}}[,،][0-9]{{1,2}}(?![0-9]|[,،][0-9])"
     rf"|[0-9]{{0,3}}[{_GLYPHS}]|[0-9]{{1,30}}"
 )
 FORMATS = (
@@ -37,7 +37,7 @@ def value_of(digits: str) -> Fraction:
     """
     if digits[-1] in _GLYPHS:
         return int(digits[:-1] or 0) + Fraction(unicodedata.numeric(digits[-1])).limit_denominator(10)
-    return Fraction(re.sub("[^0-9.]", "", re.sub("[٫．]|,(?=[0-9]{1,2}$)", ".", digits)))
+    return Fraction(re.sub("[^0-9.]", "", re.sub("[٫．]|[,،](?=[0-9]{1,2}$)", ".", digits)))
 
 
 def number(text: str, value: Fraction, start: int, end: int) -> Quantity:

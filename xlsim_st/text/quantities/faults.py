@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from xlsim_st.finding import Message
 from xlsim_st.text.quantities import quantity as q
-from xlsim_st.text.quantities import roles
+from xlsim_st.text.quantities import swaps
 from xlsim_st.text.quantities import ug as uyghur
 from xlsim_st.text.quantities import zh as chinese
+from xlsim_st.text.quantities.joining import RANGE
 from xlsim_st.text.quantities.matching import MAX_COMPARED, Couple, Matching, match
 from xlsim_st.text.quantities.quantity import Certainty, Quantity
 
@@ -78,6 +79,12 @@ def _swap(one: Couple, other: Couple) -> Fault:
     return Fault(message, (first, second), tuple(sorted((one[1], other[1]), key=lambda each: each.start)))
 
 
+def _continues(zh: str, one: Couple, other: Couple) -> bool:
+    """Whether they are the two ends of a range, and wrong by the same factor."""
+    (a, b), (c, d) = one, other
+    return (a.start == c.start or q.are_joined(zh, a, c, RANGE)) and a.value * d.value == b.value * c.value
+
+
 def _differences(zh: str, ug: str, clashes: list[Couple]) -> Iterator[Fault]:
     while clashes:
         a, b = clashes.pop(0)
@@ -85,15 +92,20 @@ def _differences(zh: str, ug: str, clashes: list[Couple]) -> Iterator[Fault]:
         if mirror := next(mirrored, None):
             clashes.remove(mirror)
             yield _swap((a, b), mirror)
+        elif clashes and _continues(zh, (a, b), clashes[0]):
+            c, d = clashes.pop(0)
+            yield Fault(_difference(zh, ug, a, b).message, tuple(dict.fromkeys((a, c))), (b, d))
         else:
             yield _difference(zh, ug, a, b)
 
 
-def _omitted(text: str, left: list[Quantity], known: list[Quantity]) -> Iterator[Quantity]:
+def _omitted(text: str, left: list[Quantity], known: list[Quantity], short: bool) -> Iterator[Quantity]:
     """Not a number that is only said again, nor one in brackets, where a translator explains or converts."""
     for each in left:
         if each.certainty < Certainty.EXACT or (each.value == 1 and not each.unit.name):
             continue
+        if not short and each.unit in q.PLAIN and each.value <= 10 and not text[each.start].isascii():
+            continue  # "the three of them" comes and goes in a long sentence
         aside = _OPEN_BRACKET.search(text, max(0, each.start - _ASIDE_REACH), each.start)
         if not (aside and known) and not any(each.agrees(other) for other in known):
             yield each
@@ -106,14 +118,15 @@ def faults(zh: str, ug: str, spare: Iterable[Quantity] = ()) -> list[Fault]:
     ['numbers differ: 30000, 3000']
     """
     left = match(chinese.read(zh), [*uyghur.read(ug), *spare])
-    found = list(_differences(zh, ug, _clashes(left, len(zh) <= _SHORT)))
-    found += [_swap(*couples) for couples in roles.swapped(zh, ug, left.couples)]
+    short = len(zh) <= _SHORT
+    found = list(_differences(zh, ug, _clashes(left, short)))
+    found += [_swap(*couples) for couples in swaps.swapped(zh, ug, left.couples)]
     found.sort(key=lambda fault: fault.zh[0].start)
     if left.complete:
         known = list({each.readings: each for couple in left.couples for each in couple}.values())
         known = known[: 4 * MAX_COMPARED]
-        for each in _omitted(zh, left.zh, known):
+        for each in _omitted(zh, left.zh, known, len(zh) <= _SHORT / 2):
             found.append(Fault(Message("number missing from the Uyghur: {zh}", zh=str(each)), zh=(each,)))
-        for each in _omitted(ug, left.ug, known):
+        for each in _omitted(ug, left.ug, known, len(zh) <= _SHORT / 2):
             found.append(Fault(Message("number missing from the Chinese: {ug}", ug=str(each)), ug=(each,)))
     return found

@@ -70,6 +70,8 @@ def half(start: int, end: int, certainty: Certainty) -> Quantity:
 def sequence(numbers: Sequence[int], unit: q.Unit, label: str, start: int, end: int) -> Quantity:
     """Numbers whose order matters, as in a version or a score."""
     value = sum((Fraction(number, 10 ** (9 * place)) for place, number in enumerate(numbers)), Fraction(0))
+    if unit is q.SCORE:
+        value += Fraction(1, 10**18)  # 2:0 is not 2, though version 2.0 is
     return Quantity(value, start, end, unit, parts=_parts(numbers, start, end), label=label)
 
 

@@ -87,7 +87,8 @@ def match(zh: list[Quantity], ug: list[Quantity]) -> Matching:
     complete = all(sum(each.certainty > 0 for each in side) <= MAX_COMPARED for side in (zh, ug))
     zh, ug = _surest(zh), _surest(ug)
     agreeing = [(a, b) for a in zh for b in ug if (a.certainty or b.certainty) and a.agrees(b)]
-    couples += _pair_off(zh, ug, [(a, b) for a, b in agreeing if a.certainty and b.certainty])
+    firm = [(a, b) for a, b in agreeing if min(a.certainty, b.certainty) >= Certainty.FIRM]
+    couples += _pair_off(zh, ug, firm)
     _answer_by_parts(zh, ug)
     _answer_by_parts(ug, zh)
     strays = [(a, b) for a, b in agreeing if not (_is_rivalled(a, b, zh) or _is_rivalled(b, a, ug))]

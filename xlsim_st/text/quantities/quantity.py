@@ -1,5 +1,6 @@
 """What the Chinese and the Uyghur readers yield, and when two of those say the same."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Context
@@ -110,6 +111,10 @@ class Quantity:
 
 def loose(value: Fraction | int, start: int, end: int, unit: Unit = BARE) -> Quantity:
     return Quantity(Fraction(value), start, end, unit, Certainty.LOOSE)
+
+
+def are_joined(text: str, first: Quantity, second: Quantity, by: re.Pattern[str]) -> bool:
+    return first.end <= second.start and bool(by.fullmatch(text, first.end, second.start))
 
 
 def in_digits(value: Fraction) -> str:

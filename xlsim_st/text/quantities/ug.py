@@ -24,42 +24,43 @@ _NOT_A_COUNT = re.compile(
     "|ۋاقىت|يەر|تۈركۈم|ئوبدان|پۈتۈن|تۇتاش|يۈرۈش|كۈنى|كۈنلەر|ئامال|چاغ)"
 )
 _CLASSIFIER = re.compile(" (?:نەپەر|پارچە|تۈپ|جۈپ|كىشى|ئادەم|قۇتا|بوتۇلكا|چىنە|قەۋەت|خالتا|تۇياق|باش\\b)")
-_ONWARD = re.compile(r"[غقگك](?:[اە]$|ىچە)")
+_ONWARD = re.compile(r" ?[غقگك](?:[اە]\b|ىچە)")
+_MORE_THAN = re.compile("(?:[دت]ىن (?:ئارتۇق|كۆپ|ئوشۇق)|(?:[غق]ا|[گك]ە) يېقىن)")
+_PORTION = re.compile(r" (?:قىس\w{1,12}|ئىستاكان|قوشۇق)\b")
+_UNHYPHENATED_MONTH = re.compile("(?<=[0-9]) ?ئاي(?:نىڭ|دا|دىن)")
+_IDIOM = re.compile("(?:تۆت|ئۈچ) (?:كۆز|تەرەپ|تەرىپ|ئەتراپ|كوچا|بۇلۇڭ|چاسا|ئۆلچەم|پەسىل)|ئىككىنچى (?:دۇنيا|بىر)")
 _OFF = re.compile(r"[^.،؛]{0,12}?(?:ئەرزان|ئېتىبار(?! باھا)|چۈشۈر|كېمەيت|تۆۋەنلىت)")
 _GROWN = re.compile(r"(?: \w{1,12})? (?:ئاش|ئېش|كۆپ|ئۆس|ئۆرل|ئارت|يۇقىرى)")
 _DOUBLED = re.compile(r"(?: قېتىم)? قاتل[اى]\w{0,12}")
 
 
 def _fraction(text: str, bottom: Number) -> list[Quantity]:
-    """ئۈچتىن بىر is a third and يۈزدە بەش five percent, but ئۈچتىن بىرگە may be "from three to one"."""
+    """ئۈچتىن بىر is a third and يۈزدە بەش five percent, but ئۈچتىن بەشكە is "from three to five"."""
     decimal = re.fullmatch("د[اە]", bottom.suffix) and bottom.value in (10, 100, 1000, 10000)
     if not (decimal or re.fullmatch("[دت]ىن", bottom.suffix)) or not (top := number_at(text, bottom.end + 1)):
         return []
+    if bottom.value > 10000 or bottom.value % 1 or "نچى" in top.suffix or _ORDINAL.match(text, top.end):
+        return []
+    onward = _ONWARD.match(text, top.stem_end) or units.uyghur_at(text, top.end)[0]
     in_digits = text[bottom.start].isascii()
-    if top.value >= bottom.value + bool(decimal) or bottom.value > 10000 or bottom.value % 1:
-        return []
-    if not decimal and in_digits and (_ONWARD.match(top.suffix) or units.uyghur_at(text, top.end)[0]):
-        return []
-    return [kinds.fraction(top.value, bottom.value, bottom.start, top.end).at_most(Certainty.FIRM)]
+    proper = top.value < bottom.value and not (in_digits and onward)
+    if proper or (decimal and top.value <= bottom.value) or _PORTION.match(text, top.end):
+        return [kinds.fraction(top.value, bottom.value, bottom.start, top.end)]
+    return []
 
 
 def _measured(text: str, number: Number, plain: Quantity) -> Quantity:
-    found, end = units.uyghur_at(text, number.stem_end)
-    if number.suffix and not text[number.stem_end : end].lstrip().startswith(number.suffix + " "):
-        found, end = [], number.end
+    found, end = ([], number.end) if number.suffix else units.uyghur_at(text, number.end)
+    if _MORE_THAN.match(text, number.end - len(number.suffix)):
+        found, end = units.uyghur_at(text, number.end - len(number.suffix))
     signs, start = units.sign_before(text, number.start)
+    if signs and not (found and found[0].dimension == "points"):
+        found, end = signs, number.end
     counted = [q.COUNT] if _CLASSIFIER.match(text, number.end) else []
-    quantity = replace(plain, start=start, end=max(end, number.end)).in_units(found or signs or counted)
-    if signs and signs[0].dimension == "ratio":
-        quantity = replace(quantity, end=end if found and found[0].dimension == "points" else number.end)
-        quantity = quantity if quantity.end == end and found else quantity.in_units(signs)
+    quantity = replace(plain, start=start, end=max(end, number.end)).in_units(found or counted)
     if quantity.unit.dimension == "multiple":
         return kinds.multiple(quantity, bool(_GROWN.match(text, quantity.end)))
-    if (
-        quantity.unit is units.named("duration-month")
-        and quantity.value <= 12
-        and text.endswith("نىڭ", 0, end)
-    ):
+    if quantity.value <= 12 and _UNHYPHENATED_MONTH.match(text, number.end):
         return quantity.or_else(quantity.value, unit=q.MONTH)
     return kinds.year(quantity)
 
@@ -78,7 +79,7 @@ def _certainty(text: str, number: Number, unit: q.Unit) -> Certainty:
     ordinal = "نچى" in number.suffix
     if not ordinal and re.search("لى[غگ]|ل[اە][رپ]|سى|مىز|ڭلار|يل", number.suffix):
         return Certainty.LOOSE
-    if before.endswith(("نەچچە ", "قانچە ")) and number.value >= 10:
+    if _IDIOM.match(text, number.start) or (before.endswith(("نەچچە ", "قانچە ")) and number.value >= 10):
         return Certainty.LOOSE
     if number.pieces == 1 and number.value >= 100 and unit is q.BARE:
         return Certainty.ONE if number.value > 100 and not number.suffix else Certainty.LOOSE
@@ -87,7 +88,7 @@ def _certainty(text: str, number: Number, unit: q.Unit) -> Certainty:
         return Certainty.LOOSE if not ordinal and (idiom or number.suffix) else Certainty.ONE
     if number.value == 0 or (number.suffix and not ordinal and unit is q.BARE and number.value <= 10):
         return Certainty.FIRM
-    return Certainty.EXACT if number.value > 2 or unit.name else Certainty.FIRM
+    return Certainty.EXACT if number.value > 2 or unit not in (q.BARE, q.ORDINAL) else Certainty.FIRM
 
 
 def _number(text: str, number: Number) -> list[Quantity]:
@@ -138,7 +139,10 @@ def read(text: str) -> list[Quantity]:
     found: list[Quantity] = []
     position = 0
     while at := _TOKEN.search(text, position):
-        if not at["start"]:
+        if at["top"] and int(at["top"]) > int(at["bottom"]) and text.startswith(" قىس", at.end()):
+            # Typed as it is said, the denominator first.
+            new = [kinds.fraction(Fraction(at["bottom"]), Fraction(at["top"]), *at.span())]
+        elif not at["start"]:
             period, _, start = ug_times.lead(text, at.start())
             new = digits.formatted(at, period, start)
         elif number := number_at(text, at.start()):

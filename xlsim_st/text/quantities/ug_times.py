@@ -22,6 +22,7 @@ _LEAD = re.compile(
     rf"(?<!\w)(?:(?:{_NAMED})(?:ل[ىۈ][كق])?(?:س?ى)?(?:[دت][اە]|[دت]ىكى)?،? )?"
     r"(?P<hour>سائەت(?:نى)? ?(?:تەخمىنەن |دەل )?)?$"
 )
+_EARLIER = re.compile(rf"\b(?=چۈشتىن|ئەت|كەچ[قت]|ئاخش)(?:{_NAMED})\w{{0,4}}(?: (?!سائەت)[^\W0-9]{{1,15}}){{1,3}} $")
 _HOUR_WORD = re.compile(r"سائەت $")
 _PAST = re.compile(r"(?: مىنۇت)? (?:(ئۆت)|قال|كەم)\w{0,12}| مىنۇت\w{0,6}(?! ?\w{0,9} سېكۇن)")
 _DOTTED = re.compile(r"([0-9]{1,2})\.([0-5][0-9])")
@@ -29,6 +30,8 @@ _DATE_WORD = re.compile(
     r"[-–‑_ ]{0,3}(?:(?P<decade>يىلل[اى]ر)|(?P<year>يىل)|(?P<century>ئەسى?ر)"
     r"|(?P<month>ئاي(?!ال|رى|لان|لى[نم]|رو)|ئېيى)|(?P<day>كۈن|چ[ېى]سل))\w{0,12}"
 )
+_BEFORE_MONTH = re.compile(r"(?:[0-9] ?[-–]|يىلى?|نچى) ?$")
+_AFTER_NAME = re.compile(" ئ(?:ېيى|اي)|(?<=نىڭ) [0-9]")
 _DASHES = re.compile("[-–‑_ ]{0,3}")
 _AFTER_MONTH = re.compile(r"(?:ئاي|[رتلنس]|ماي)نىڭ $|-ئاي $")
 
@@ -48,11 +51,9 @@ def named_date(text: str, start: int) -> list[Quantity]:
     unit, number = meanings[0]
     if unit is q.WEEKDAY:
         return [kinds.weekday(number, start, end)]
-    # ماي is also oil, and مارت starts names.
-    dated = re.search(r"(?:[0-9] ?[-–]|يىلى?|نچى) ?$", text[max(0, start - 5) : start])
-    dated = dated or re.match(" ئ(?:ېيى|اي)|(?<=نىڭ) [0-9]", text[end - 3 : end + 6][3:] if end > 2 else "")
-    unsure = Certainty.LOOSE if number == 5 else Certainty.FIRM
-    return [Quantity(Fraction(number), start, end, q.MONTH, Certainty.EXACT if dated else unsure)]
+    beside = _BEFORE_MONTH.search(text, max(0, start - 5), start) or _AFTER_NAME.match(text, end)
+    alone = Certainty.LOOSE if number == 5 else Certainty.FIRM  # ماي is also oil
+    return [Quantity(Fraction(number), start, end, q.MONTH, Certainty.EXACT if beside else alone)]
 
 
 def lead(text: str, start: int) -> tuple[kinds.Period | None, bool, int]:
@@ -64,6 +65,8 @@ def lead(text: str, start: int) -> tuple[kinds.Period | None, bool, int]:
     reach = found.start()
     if period and (earlier := _HOUR_WORD.search(text, max(0, reach - 6), reach)):
         return period, True, earlier.start()
+    if found["hour"] and not period and (named := _EARLIER.search(text, max(0, reach - 60), reach)):
+        period = next(key for key in _PERIODS if named[key])
     return period, bool(found["hour"]), reach
 
 
@@ -107,7 +110,7 @@ def dated(text: str, ordinal: Quantity) -> list[Quantity]:
     if found["decade"] or found["year"]:
         return [kinds.year(replace(whole, unit=units.named("duration-year")))]
     if found["century"]:
-        return [replace(whole, unit=q.CENTURY)]
+        return [replace(whole, unit=q.CENTURY, certainty=Certainty.FIRM)]
     if found["month"]:
         return [replace(whole, unit=q.MONTH)] if ordinal.value <= 12 else []
     return [whole.in_units([q.DAY] if in_month else [q.DAY, units.named("duration-day")])]

@@ -21,7 +21,7 @@ length-picometer pm 1e-12 | | |
 length-nanometer nm 1e-9 | 纳米 | نانومېتىر | nm
 length-micrometer µm 1e-6 | 微米 | مىكرومېتىر | µm μm
 length-millimeter mm 1e-3 | 毫米 | مىللىمېتىر | mm ㎜
-length-centimeter cm 1e-2 | 厘米 釐米 公分 | سانتىمېتىر سانت سم | cm ㎝
+length-centimeter cm 1e-2 | 厘米 釐米 公分 | سانتىمېتىر سانت سان سم | cm ㎝
 length-decimeter dm 1e-1 | 分米 | دېتسىمېتىر | dm
 length-meter m 1 | 米 公尺 | مېتىر | m?
 length-kilometer km 1000 | 公里 千米 | كىلومېتىر چاقىرىم كم | km kph ㎞
@@ -31,7 +31,7 @@ length-cun cun 1/30 | 寸 | سۇڭ |
 length-inch in 0.0254 | 英寸 寸 吋 | ديۇيم ديۇم دىيۇم ئىنچ ئىنگلىز_سۇڭى سۇڭ |
 length-foot ft 0.3048 | 英尺 尺 呎 | فۇت فوت ئىنگلىز_چىسى چى | ft
 length-yard yd 0.9144 | 码? 碼? | يارد | yd
-length-mile miles 1609.344 | 英里 哩 | مىل مايىل ئىنگلىز_مىلى | mph
+length-mile miles 1609.344 | 英里 哩 | مىل مايىل ئىنگلىز_مىلى چاقىرىم | mph
 length-nautical-mile nmi 1852 | 海里 | دېڭىز_مىلى |
 length-light-year ly 9460730472580800 | 光年 | يورۇقلۇق_يىلى نۇر_يىلى |
 mass-microgram µg 1e-6 | 微克 | مىكروگرام | µg μg ug mcg
@@ -60,7 +60,8 @@ area-square-foot ft² 0.0929 | | كۋادرات_فوت كۋادرات_ئىنگل
 area-acre ac 4046.86 | 英亩 | ئىنگلىز_موسى ئاكر |
 area-square-mile mi² 2589988 | | كۋادرات_ئىنگلىز_مىلى |
 temperature-celsius °C 1 | 度? 摄氏度 攝氏度 | گرادۇس سېلسىيە گرادۇس_سېلسىيە | ℃ °C °
-temperature-fahrenheit °F 5/9 | 华氏度 華氏度 度? | فارېنگېيت گرادۇس_فارېنگېيت گرادۇس | ℉ °F °
+temperature-fahrenheit °F 5/9 | 华氏度 華氏度 | فارېنگېيت گرادۇس_فارېنگېيت | ℉ °F
+angle-degree ° 1 | 度 华氏度 華氏度 | گرادۇس فارېنگېيت گرادۇس_فارېنگېيت فارېنگېيت_گرادۇس | ° ℉ °F
 power-watt W 1 | 瓦 | ۋات | W
 power-kilowatt kW 1e3 | 千瓦 | كىلوۋات | kw
 power-megawatt MW 1e6 | 兆瓦 | مېگاۋات | MW
@@ -100,7 +101,7 @@ CURRENCIES = """
 USD | 美金 | | US$
 USD any | | دوللار | $ ＄
 EUR | 歐元 | ئېۋرو ياۋرۇ ئېۋرۇ | €
-GBP any | 英鎊 镑 | فوند فوندستېرلىڭ فوند_ستېرلىڭ فۇنت ستېرلىڭ | £ ￡
+GBP any | 英鎊 镑 | فوند فوندستېرلىڭ فونستېرلىڭ فوند_ستېرلىڭ فۇنت ستېرلىڭ | £ ￡
 JPY | 日圆 日圓 円 | يېن ئىيېن ياپون_يېنى ياپونىيە_يۈەنى | ¥ ￥
 HKD | 港币 港幣 | خوڭكوڭ_دوللىرى شياڭگاڭ_پۇلى شياڭگاڭ_يۈەنى | HK$
 AUD | 澳元 | |

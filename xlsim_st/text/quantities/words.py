@@ -42,7 +42,9 @@ class UyghurNames(Generic[T]):
 
     def __init__(self, entries: Iterable[tuple[str, T]]) -> None:
         self._meanings: dict[str, list[T]] = {}
+        self._initials: set[str] = set()
         for name, meaning in entries:
+            self._initials.add(name.translate(_FOLDED)[:2])
             for form in {name, re.sub("[اە]$", "ى", name)}:
                 meanings = self._meanings.setdefault(
                     "~" + _skeleton(form) if len(name) >= _LONG else form, []
@@ -56,6 +58,9 @@ class UyghurNames(Generic[T]):
 
     def at(self, text: str, position: int) -> tuple[list[T], int]:
         """The meanings of the longest name that starts at `position`, and where its last word ends."""
+        initials = text[position : position + 5].translate(_FOLDED)
+        if initials[:2] not in self._initials and initials[:1] not in self._initials:
+            return [], position
         found = _PHRASE.match(text, position)
         phrase = found[0] if found else ""
         while phrase:
