@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -10,8 +11,8 @@ from typing import Any, NamedTuple, Self
 from xlsim_st.atomic import staged
 from xlsim_st.checks.meaning import Meaning
 from xlsim_st.errors import InputError
-from xlsim_st.finding import Finding
-from xlsim_st.segment import Segment
+from xlsim_st.finding import Finding, Message
+from xlsim_st.segment import Origin, Segment
 
 VERSION = 1
 _MARK = "xlsim-baseline"
@@ -121,33 +122,38 @@ class Baseline:
     def accepts(self, segment: Segment, finding: Finding) -> bool:
         return Key.of(segment, finding) in self._keys and self.accept(segment, finding)
 
-    def covered(
-        self, files: Iterable[str], sheets: Collection[str | None] | None = None, ignore: Collection[str] = ()
-    ) -> set[Entry]:
-        """The stored entries that a run over `files` answers for: theirs, and those of files that are gone.
-
-        `sheets` are those read, where the user chose some. Other runs may share the baseline.
-        """
-        folder = self.path.resolve().parent if self.path else Path()
-        read = set(map(self._name, files))
-        gone = {file for file in {entry.file for entry in self._stored} if not os.path.isfile(folder / file)}
-        return {
-            entry
-            for entry in self._stored
-            if entry.key.check not in ignore
-            and (entry.file in gone or (entry.file in read and (sheets is None or entry.sheet in sheets)))
-        }
-
-    def lapsed(self, covered: Iterable[Entry]) -> int:
-        """How many of these entries met no finding, as when their text has changed."""
-        return len({entry.key for entry in covered} - {entry.key for entry in self._found})
-
     def dumps(self, dropped: Collection[Entry] = ()) -> str:
         """JSON with an entry a line, sorted: this run's, and the stored ones that are not `dropped`."""
         entries = sorted(self._stored.difference(dropped) | self._found)
         lines = ",".join(f"\n{json.dumps(entry.line(), ensure_ascii=False)}" for entry in entries)
         return f'{{"{_MARK}": {VERSION}, "accepted": [{lines}\n]}}\n'
 
-    def write(self, path: Path, dropped: Collection[Entry] = ()) -> None:
+    def covered(self, places: Iterable[Origin], whole: bool, ignore: Collection[str]) -> set[Entry]:
+        """The stored entries that a run answers for: those of its files, and of files that are gone.
+
+        Other runs may share the baseline. Unless the files were read `whole`, only these sheets count.
+        """
+        folder = self.path.resolve().parent if self.path else Path()
+        sheets = {(self._name(place.file), place.sheet or "") for place in places}
+        files = {file for file in {entry.file for entry in self._stored} if not os.path.isfile(folder / file)}
+        files |= {file for file, _ in sheets if whole}
+        return {
+            entry
+            for entry in self._stored
+            if entry.key.check not in ignore and (entry.file in files or entry[:2] in sheets)
+        }
+
+    def lapsed(self, covered: Iterable[Entry]) -> int:
+        """How many of these entries met no finding, as when their text has changed."""
+        return len({entry.key for entry in covered} - {entry.key for entry in self._found})
+
+    def outcome(self, covered: Iterable[Entry]) -> Message:
+        counts = {"accepted": f"{self.accepted:,}", "lapsed": f"{self.lapsed(covered):,}"}
+        return Message("Baseline: {accepted} accepted, {lapsed} lapsed", **counts)
+
+    @contextmanager
+    def updating(self, path: Path, covered: Collection[Entry]) -> Iterator[None]:
+        """After the block, write what it accepted in place of `covered`. A bad `path` fails before it."""
         with staged(path) as draft:
-            draft.write_bytes(self.dumps(dropped).encode("utf-8", "backslashreplace"))
+            yield
+            draft.write_bytes(self.dumps(covered).encode("utf-8", "backslashreplace"))

@@ -5,37 +5,73 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from tqdm import tqdm
 
+from xlsim_st.checks.baseline import Baseline
 from xlsim_st.checks.checker import CHUNK, Checked, Checker
+from xlsim_st.cli.check_options import add_check_options, glossary_from, terminal_from
 from xlsim_st.cli.file_options import add_file_options
 from xlsim_st.cli.options import add_model_options, encoder_from, note, print_json
-from xlsim_st.formats.document import read_document
+from xlsim_st.errors import InputError
+from xlsim_st.finding import Message
+from xlsim_st.formats.document import Document, read_document
 from xlsim_st.formats.outputs import require_output
-from xlsim_st.report import files as results
+from xlsim_st.formats.registry import FORMATS
+from xlsim_st.report import files
+from xlsim_st.report.lines import json_line
 from xlsim_st.report.summary import Summary
 from xlsim_st.report.terminal import printable
-from xlsim_st.segment import Segment
+from xlsim_st.segment import Origin, Segment
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, XLSX, JSON Lines, TMX or XLIFF")
+    formats = ", ".join(f"{each.name} ({' '.join(each.suffixes)})" for each in FORMATS if each.suffixes)
     parser.add_argument(
-        "second",
+        "paths",
         type=Path,
-        nargs="?",
-        metavar="FILE2",
-        help="the other language, for two line-aligned text files or two gettext catalogues",
+        nargs="+",
+        metavar="FILE",
+        help=f"a file or folder with both languages, or two with one each: {formats}",
     )
-    parser.add_argument("--out", type=Path, help="write every row to a .csv, .xlsx or .html file")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        help="write every row to a .html, .xlsx, .csv or .xml (JUnit) file, or write the input again with "
+        f"its findings ({' '.join(files.COPIES)})",
+    )
     parser.add_argument("--json", action="store_true", help="print a JSON line for each pair")
     parser.add_argument(
-        "--strict", action="store_true", help="exit with status 1 unless every pair is a match"
+        "--strict", action="store_true", help="exit with status 1 if a pair has an error; warnings pass"
     )
+    parser.add_argument("--baseline", type=Path, metavar="FILE", help="leave out the findings it accepts")
+    parser.add_argument(
+        "--update-baseline", action="store_true", help="accept all of this run's findings into --baseline"
+    )
+    add_check_options(parser)
     add_file_options(parser)
     add_model_options(parser)
+
+
+def _document(args: argparse.Namespace) -> Document:
+    """Everything that can be refused without the model is refused here."""
+    if args.update_baseline and not args.baseline:
+        raise InputError("--update-baseline needs --baseline FILE")
+    if args.out:
+        require_output(args.out, files.SUFFIXES, [*args.paths, *args.glossary])
+        if args.baseline and args.out.resolve() == args.baseline.resolve():
+            raise InputError(f"--out {args.out} is also the baseline; name another file")
+    options = {"columns": args.columns, "encoding": args.encoding, "sheet": args.sheet}
+    if len(args.paths) > 2:
+        raise InputError(
+            f"expected one file, or two to join, not {len(args.paths)}; add --each to check each"
+        )
+    document = read_document(*args.paths, **options)
+    if args.out:
+        files.require_fit(args.out, document)
+    return document
 
 
 def _progress(results: Iterator[tuple[Segment, Checked]], total: int, hidden: bool) -> tqdm:
@@ -44,9 +80,11 @@ def _progress(results: Iterator[tuple[Segment, Checked]], total: int, hidden: bo
     return tqdm(results, total=total, unit="pair", leave=False, disable=hidden or total <= CHUNK, **pace)
 
 
-def _print_line(pair: Segment, result: Checked, must_finish: bool) -> None:
+@contextmanager
+def _printing(must_finish: bool) -> Iterator[None]:
+    """A reader that leaves early, as `head` does, must not cost the run its files or its status."""
     try:
-        print_json(result.line() | {"row": pair.origin.row, "id": pair.origin.id})
+        yield
         sys.stdout.flush()
     except BrokenPipeError:
         if not must_finish:
@@ -55,35 +93,42 @@ def _print_line(pair: Segment, result: Checked, must_finish: bool) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.out:
-        require_output(args.out, results.SUFFIXES, [args.file, args.second])
-    pairs = read_document(
-        args.file, args.second, columns=args.columns, encoding=args.encoding, sheet=args.sheet
-    )
-    if args.out:
-        results.require_room(args.out, pairs.parts[0])
-    for line in pairs.notes:
+    document, glossary, terminal = _document(args), glossary_from(args), terminal_from(args)
+    baseline = Baseline.read(args.baseline, args.update_baseline) if args.baseline else Baseline()
+    places = (Origin(part.table.file, part.table.sheet) for part in document.parts)
+    covered = baseline.covered(places, whole=args.sheet is None, ignore=args.ignore)
+    summary = Summary(document)
+    for line in document.notes:
         note(printable(line))
-    encoder = encoder_from(args)
-    encoder.progress = len(pairs) <= CHUNK  # a longer file has one bar over all its chunks
-    summary = Summary()
 
-    def judged() -> Iterator[tuple[Segment, Checked]]:
-        both = Checker(encoder).results(pairs)
-        for pair, result in _progress(both, len(pairs), hidden=args.json and sys.stdout.isatty()):
-            summary.add(pair, result)
+    def results() -> Iterator[tuple[Segment, Checked]]:
+        if not document.parts:
+            return
+        encoder = encoder_from(args)
+        encoder.progress = len(document) <= CHUNK  # a longer file has one bar over all its chunks
+        accepted = baseline.accept if args.update_baseline else baseline.accepts
+        both = Checker(encoder, glossary, args.ignore, accepted).results(document)
+        for segment, result in _progress(both, len(document), hidden=args.json and sys.stdout.isatty()):
+            summary.add(segment, result)
             if args.json:
-                _print_line(pair, result, must_finish=bool(args.out or args.strict))
-            yield pair, result
+                with _printing(must_finish=bool(args.out or args.strict or args.update_baseline)):
+                    print_json(json_line(segment, result, args.lang))
+            yield segment, result
 
-    if args.out:
-        title = " + ".join(path.name for path in (args.file, args.second) if path)
-        results.write_results(args.out, pairs.parts[0], judged(), title)
-        note(printable(f"Wrote {args.out}"))
-    else:
-        deque(judged(), maxlen=0)
+    def remarks() -> list[Message]:
+        return [*summary.remarks(), *([baseline.outcome(covered)] if args.baseline else [])]
+
+    with baseline.updating(args.baseline, covered) if args.update_baseline else nullcontext():
+        if args.out:
+            title = " + ".join(path.absolute().name for path in args.paths)
+            files.write_results(args.out, document, results(), lang=args.lang, title=title, remarks=remarks)
+        else:
+            deque(results(), maxlen=0)
+    for path in filter(None, (args.out, args.update_baseline and args.baseline)):
+        note(terminal.say(Message("Wrote {path}", path=path)))
     if args.json:
-        note(summary.totals())
+        note(summary.totals(terminal, remarks()))
     else:
-        print(*summary.worst(), summary.totals(), sep="\n\n")
-    return int(args.strict and summary.counts["match"] < summary.counts.total())
+        with _printing(must_finish=True):
+            print(*summary.worst(terminal), summary.totals(terminal, remarks()), sep="\n\n")
+    return int(args.strict and not summary.passed)

@@ -1,76 +1,104 @@
-"""Writes the user's rows again, each with its result."""
+"""`--out`: every row with its result, in the format that the name says."""
 
-import csv
-from collections.abc import Iterable, Iterator
-from importlib.resources import files
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Protocol
-
-import jinja2
 
 from xlsim_st.atomic import staged
-from xlsim_st.formats import sheet
-from xlsim_st.formats.document import Pairs
-from xlsim_st.formats.outputs import as_text
-from xlsim_st.formats.table.header import distinct
+from xlsim_st.checks.checker import Checked
+from xlsim_st.errors import InputError
+from xlsim_st.finding import Message
+from xlsim_st.formats import write_back
+from xlsim_st.formats.document import Document
+from xlsim_st.formats.outputs import delimited_row
+from xlsim_st.formats.registry import FORMATS
+from xlsim_st.formats.table.limits import MAX_ROWS
+from xlsim_st.report.columns import ADDED, Columns, added
+from xlsim_st.report.junit import write_junit
+from xlsim_st.report.language import language, translate_result
 from xlsim_st.segment import Segment
 
-SUFFIXES = (".csv", ".xlsx", ".html", ".htm")
-_ADDED = ["row", "score", "verdict", "reason"]
+Results = Iterable[tuple[Segment, Checked]]
+
+_REPORTS = (".html", ".htm", ".xml")
+_FROM_ANY = (".csv", ".xlsx", *_REPORTS)
+COPIES = tuple(suffix for each in FORMATS if each.annotate for suffix in each.suffixes)
+SUFFIXES = tuple(dict.fromkeys([*_FROM_ANY, *COPIES]))
 
 
-class Result(Protocol):
-    @property
-    def score(self) -> float | None: ...
-    @property
-    def verdict(self) -> str: ...
-    @property
-    def reason(self) -> str | None: ...
+def _is_copy(out: Path, document: Document) -> bool:
+    return out.suffix.lower() not in _REPORTS and write_back.can_annotate(document, out)
 
 
-def require_room(out: Path, pairs: Pairs) -> None:
-    """Refuse, before the work is done, a table that the output's format would cut short."""
-    if out.suffix.lower() == ".xlsx":
-        sheet.require_room(out, pairs.table)
+def require_fit(out: Path, document: Document) -> None:
+    """Refuse, before the work is done, a format that cannot be made from this input or would cut it short."""
+    suffix = out.suffix.lower()
+    if _is_copy(out, document):
+        return
+    if suffix not in _FROM_ANY:
+        raise InputError(
+            f"--out {out}: a {suffix} output is the input with notes, so it needs one {suffix} file to check;"
+            " write .html, .xlsx, .csv or .xml instead"
+        )
+    if suffix == ".xlsx":
+        from xlsim_st.formats import sheet
+
+        if len(document) >= MAX_ROWS:
+            raise InputError(
+                f"--out {out}: a sheet holds {MAX_ROWS - 1:,} rows, not {len(document):,};"
+                " write .csv or .html instead"
+            )
+        for part in document.parts:
+            sheet.require_room(out, part.table)
 
 
-def _write_csv(path: Path, header: list[str], rows: Iterator[list[Any]]) -> None:
-    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the byte-order mark
-        writer = csv.writer(file)
-        writer.writerow(map(as_text, header))
-        writer.writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+def _write_csv(path: Path, columns: Columns, results: Results) -> None:
+    # Excel needs the byte-order mark.
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        file.write(delimited_row([*columns.header, *ADDED], ",") + "\r\n")
+        for segment, result in results:
+            cells = [*columns.cells(segment), *added(segment, result).values()]
+            file.write(delimited_row(cells, ",") + "\r\n")
 
 
-def _write_html(path: Path, **values: Any) -> None:
-    environment = jinja2.Environment(autoescape=True)
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
-    template = environment.from_string((files(__package__) / "report.html").read_text(encoding="utf-8"))
-    with path.open("w", encoding="utf-8", errors="replace") as file:
-        file.writelines(template.generate(values))
+def _write_sheet(path: Path, columns: Columns, results: Results) -> None:
+    from xlsim_st.formats import sheet
+
+    def rows() -> Iterator[list[object]]:
+        for segment, result in results:
+            cells = columns.cells(segment)
+            cells[columns.zh] = sheet.marked(segment.zh.words, result.findings, "zh")
+            cells[columns.ug] = sheet.marked(segment.ug.words, result.findings, "ug")
+            yield [*cells, *added(segment, result).values()]
+
+    header = [*columns.header, *ADDED]
+    wide = columns.zh, columns.ug, header.index("reason"), header.index("findings")
+    sheet.write_sheet(path, header, rows(), wide)
 
 
-def write_results(out: Path, pairs: Pairs, judged: Iterable[tuple[Segment, Result]], title: str) -> None:
-    """Stream every row to `out`, in the format that its name says. The file appears whole or not at all."""
-    # The added columns keep their names, so that nobody takes an earlier run's verdict for this one's.
-    own = [f"{name} (input)" if name in _ADDED else name for name in pairs.header]
-    ids = ["id"] if pairs.table.separate_ids else []
-    header = distinct([*ids, *own, *_ADDED])
-    zh, ug = pairs.zh_column + len(ids), pairs.ug_column + len(ids)
-    rows = (
-        [
-            *[pair.origin.id] * len(ids),
-            *pairs.cells(pair),
-            pair.origin.row,
-            result.score,
-            result.verdict,
-            result.reason,
-        ]
-        for pair, result in judged
-    )
+def write_results(
+    out: Path,
+    document: Document,
+    results: Results,
+    *,
+    lang: str | None = None,
+    title: str = "",
+    remarks: Callable[[], Sequence[Message]] = list,
+) -> None:
+    """The file appears whole or not at all. Without `lang`, only the page for people follows the locale."""
+    suffix = out.suffix.lower()
+    translated = ((segment, translate_result(result, lang)) for segment, result in results)
+    if _is_copy(out, document):
+        notes = ((segment.origin, result.findings, added(segment, result)) for segment, result in translated)
+        write_back.write_annotated(document, out, notes)
+        return
     with staged(out) as draft:
-        if out.suffix.lower() == ".csv":
-            _write_csv(draft, header, rows)
-        elif out.suffix.lower() == ".xlsx":
-            sheet.write_sheet(draft, header, rows, wide=(zh, ug, len(header) - 1))
+        if suffix == ".xml":
+            write_junit(draft, document, translated)
+        elif suffix == ".csv":
+            _write_csv(draft, Columns(document), translated)
+        elif suffix == ".xlsx":
+            _write_sheet(draft, Columns(document), translated)
         else:
-            _write_html(draft, title=title, header=header, rows=rows, zh=zh, ug=ug)
+            from xlsim_st.report.page import write_page
+
+            write_page(draft, Columns(document), results, language(lang), title, remarks)
