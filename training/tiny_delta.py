@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import torch
 from safetensors.torch import load_file
 
@@ -29,8 +30,10 @@ def tiny_delta(folder: Path, prefix: bool = False) -> Path:
     if prefix:
         shapes |= {"head.weight": (2, 3 * width), "head.bias": (2,)}
     generator = torch.Generator().manual_seed(0)
-    tensors = {name: 0.2 * torch.randn(shape, generator=generator) for name, shape in shapes.items()}
-    tensors["vocabulary"] = torch.tensor([n for n in range(size) if n != _DROPPED], dtype=torch.int32)
+    tensors = {
+        name: (0.2 * torch.randn(shape, generator=generator)).numpy() for name, shape in shapes.items()
+    }
+    tensors["vocabulary"] = np.delete(np.arange(size, dtype=np.int32), _DROPPED)
     path = folder / f"{'features' if prefix else 'base'}.safetensors"
     Delta(Backbone(str(backbone), None, weights_hash(backbone)), (0, 1), tensors, prefix, CALIBRATION).save(
         path

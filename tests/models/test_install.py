@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 from tests.models.processes import SENTENCES, environment, python
 
 ROOT = Path(__file__).parents[2]
-EXTRAS = ["datasets", "accelerate", "evaluate", "snownlp", "gensim", "matplotlib", "onnx", "onnxruntime"]
+EXTRAS = ["datasets", "accelerate", "evaluate", "snownlp", "gensim", "matplotlib"]
 ALONE = ["--no-deps", "--no-index", "--no-build-isolation"]
 
 
@@ -56,12 +56,12 @@ def test_a_git_url_installs_the_same_files(source, installed, tmp_path):
     assert (tmp_path / "bin" / "xlsim").read_text() == (installed / "bin" / "xlsim").read_text()
 
 
-def test_compare_works_without_any_extra(installed, vectors, tmp_path):
+def test_a_first_compare_needs_no_extra_and_no_torch(installed, vectors, tmp_path):
     required = map(Requirement, Distribution.at(next(installed.glob("*.dist-info"))).requires)
     assert not {requirement.name for requirement in required if not requirement.marker} & set(EXTRAS)
-    env = environment(tmp_path, without=[*EXTRAS, "training", "hub_card"], path=[installed])
+    env = environment(tmp_path, without=[*EXTRAS, "torch", "training", "hub_card"], path=[installed])
     output = python(installed / "bin" / "xlsim", "compare", *SENTENCES[:2], "--json", env=env, cwd=tmp_path)
-    assert json.loads(output)["score"] == pytest.approx(vectors[0] @ vectors[1], abs=1e-3)
+    assert json.loads(output)["score"] == pytest.approx(vectors[0] @ vectors[1], abs=0.01)
 
 
 @pytest.mark.parametrize("command", ["", "compare", "export"])

@@ -17,14 +17,16 @@ from training.tiny_delta import CALIBRATION, tiny_delta
 from xlsim_st.cli import main
 from xlsim_st.errors import InputError
 from xlsim_st.models import delta as delta_module
-from xlsim_st.models import loading
+from xlsim_st.models import export
+from xlsim_st.models.assemble import torch_part
 from xlsim_st.models.delta import Delta
 from xlsim_st.models.loading import load
+from xlsim_st.runtime.encoders import open_encoder
 from xlsim_st.runtime.torch_encoder import TorchEncoder
 
 BUILDER = """
 import sys
-from xlsim_st.models import shipped
+from xlsim_st.models.cache import Entry, folder_of
 
 def build(folder):
     folder.mkdir()
@@ -34,7 +36,7 @@ def build(folder):
     (folder / "whole").touch()
 
 print("asking", flush=True)
-print(*sorted(path.name for path in shipped.cached_folder("model", build).iterdir()))
+print(*sorted(path.name for path in folder_of(Entry("model", "0", "torch"), build).iterdir()))
 """
 
 
@@ -59,7 +61,7 @@ def start_builder(home):
 def test_the_model_is_the_backbone_with_the_delta_applied(deltas):
     delta, text = Delta.load(deltas / "base.safetensors"), "我喝茶 Wi-Fi"
     backbone, tokenizer = (kind.from_pretrained(deltas / "backbone") for kind in (AutoModel, AutoTokenizer))
-    lora, whitening = delta.part("encoder.layer.1.attention.self.value"), delta.part("whitening")
+    lora, whitening = (torch_part(delta, x) for x in ("encoder.layer.1.attention.self.value", "whitening"))
     with torch.no_grad():
         backbone.encoder.layer[1].attention.self.value.weight += lora["up"] @ lora["down"]
         layers = backbone(**tokenizer(text, return_tensors="pt"), output_hidden_states=True).hidden_states
@@ -91,7 +93,7 @@ def test_an_interrupted_build_leaves_nothing(cache, monkeypatch, vectors):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(loading, "write_folder", interrupted)
+        patch.setattr(export, "write_folder", interrupted)
         load("base")
     assert folders(cache) == []
     np.testing.assert_allclose(load("base").encode(SENTENCES), vectors, atol=1e-5)
@@ -106,7 +108,7 @@ def test_a_second_process_builds_only_if_the_first_is_killed(tmp_path, cache, ki
                 first.kill()
             assert first.communicate()[0] == ("" if killed else "half whole\n")
             assert second.communicate()[0] == "building\n" * killed + "half whole\n"
-    assert folders(cache) == ["model"]
+    assert folders(cache) == ["model-0"]
 
 
 @pytest.mark.parametrize(
@@ -130,7 +132,7 @@ def test_a_newer_format_asks_for_an_upgrade(deltas, stock, tmp_path, monkeypatch
     config.write_text(config.read_text().replace('"format": 1', '"format": 99'))
     for model in ("newer.safetensors", "newer"):
         with pytest.raises(InputError, match="got 99; upgrade xlsim-st"):
-            TorchEncoder.open(tmp_path / model)
+            assert TorchEncoder.open(tmp_path / model).calibration
 
 
 @pytest.mark.parametrize("name", ["base", "features"])
@@ -146,13 +148,34 @@ def test_thresholds_are_stale_once_a_weight_changes_and_stay_so_in_an_export(tmp
     model.save(str(tmp_path / "tuned"), create_model_card=False)
     assert main(["export", str(tmp_path / "export"), "--model", str(tmp_path / "tuned")]) == 0
     for folder in ("tuned", "export"):
-        with pytest.warns(UserWarning, match="are stale"):
-            assert TorchEncoder.open(tmp_path / folder).calibration.match == CALIBRATION.match
+        with pytest.raises(InputError, match="were fitted on other weights"):
+            assert TorchEncoder.open(tmp_path / folder).calibration
+    assert (
+        main(["export", str(tmp_path / "onnx"), "--model", str(tmp_path / "tuned"), "--format", "onnx"]) == 0
+    )
+    with pytest.raises(InputError, match="other weights.*--model MODEL .*what this export was made from"):
+        assert open_encoder(tmp_path / "onnx").calibration
 
 
-def test_missing_thresholds_are_reported(deltas):
-    with pytest.warns(UserWarning, match="are missing"):
-        assert TorchEncoder.open(deltas / "backbone").calibration.match != CALIBRATION.match
+def test_missing_thresholds_refuse_verdicts_and_not_vectors(deltas, monkeypatch, capsys):
+    monkeypatch.chdir(deltas)
+    assert open_encoder("backbone")(SENTENCES).shape == (4, 32)
+    assert main(["compare", *SENTENCES[:2], "--model", "backbone"]) == 2
+    out, err = capsys.readouterr()
+    assert (
+        not out
+        and "are missing" in err
+        and "`xlsim train PAIRS --model backbone --out DIR --epochs 0`" in err
+    )
+
+
+def test_damaged_thresholds_refuse_verdicts_and_not_vectors(stock, tmp_path, vectors):
+    config = shutil.copytree(stock, tmp_path / "damaged") / "config.json"
+    config.write_text(config.read_text().replace('"match": 0.71', '"match": "high"'))
+    encoder = open_encoder(config.parent)
+    np.testing.assert_allclose(encoder(SENTENCES), vectors, atol=1e-5)
+    with pytest.raises(InputError, match="is damaged"):
+        assert encoder.calibration
 
 
 @pytest.mark.parametrize("name", ["base", "features"])

@@ -24,6 +24,8 @@ from xlsim_st import FeaturePrefix, FloodingTrainer, FusionSoftmaxLoss, Penultim
 def build_encoder(cell: Cell, scale: Scale, backbone: str, states: States) -> SentenceTransformer:
     layer = {"last": -1, "penultimate": -2}[cell.layer]
     options: dict[str, Any] = {"max_seq_length": scale.max_length, **cell.switches}
+    # The backbone is public, so no mirror needs the user's token.
+    options |= {f"{part}_kwargs": {"token": False} for part in ("model", "processor", "config")}
     if scale.frozen_layers:
         first: FeaturePrefix = TopLayers(backbone, scale.frozen_layers, layer, states, **options)
     else:

@@ -20,7 +20,7 @@ _BATCH = 4  # the paper's at every scale: so few sentences in larger batches giv
 
 def answer_head(backbone: str, tokenizer: Any) -> torch.nn.Module:
     """The backbone's masked-language head, frozen and cut down to the two answers."""
-    model = AutoModelForMaskedLM.from_pretrained(backbone)
+    model = AutoModelForMaskedLM.from_pretrained(backbone, token=False)
     rows = [tokenizer.encode(answer, add_special_tokens=False)[-1] for answer in ANSWERS]
     if tokenizer.unk_token_id in rows:
         raise InputError(f"{backbone} has no tokens for {' and '.join(ANSWERS)}")

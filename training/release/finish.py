@@ -42,7 +42,7 @@ def _ordering(vectors: torch.Tensor, recipe: Recipe) -> tuple[torch.Tensor, tupl
 def to_delta(model: Any, recipe: Recipe, sample: Sequence[str], parent: Path | None) -> Delta:
     """`sample` is training text. A model with a parent has learnt the parent's order of dimensions."""
     start = untrained(recipe)
-    tensors = start.tensors | factors(model.transformers_model)
+    tensors = factors(model.transformers_model)
     free = Delta.load(parent).calibration.meaning_dimensions if parent else ()
     if recipe.whitening:
         whitening, dense = model[2], model[3]
@@ -56,7 +56,8 @@ def to_delta(model: Any, recipe: Recipe, sample: Sequence[str], parent: Path | N
         # It was trained on vectors scaled to coordinates of about 1, and is shipped for unit vectors.
         weight = head.classifier.weight * head.embedding_dimension**0.5
         tensors |= {"head.weight": weight.detach().cpu(), "head.bias": head.classifier.bias.detach().cpu()}
-    return replace(start, tensors=tensors, calibration=Calibration(meaning_dimensions=free))
+    arrays = {name: x.detach().cpu().numpy() for name, x in tensors.items()}
+    return replace(start, tensors=start.tensors | arrays, calibration=Calibration(meaning_dimensions=free))
 
 
 def quick_encoder(delta: Delta, scratch: Path) -> Remembering:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from sentence_transformers.sentence_transformer.modules import Dense, Normalize
 
@@ -13,7 +14,7 @@ from training.release.vocabulary import kept_tokens
 from xlsim_st.fit.forward import embed_texts
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.fit.lora import add_adapters, set_factors
-from xlsim_st.models.assemble import assemble
+from xlsim_st.models.assemble import assemble, torch_part
 from xlsim_st.models.backbone import fetch
 from xlsim_st.models.delta import Delta
 from xlsim_st.modules.fusion_head import FusionHead
@@ -24,7 +25,7 @@ _MAP_SAMPLE = 8000
 
 
 def untrained(recipe: Recipe) -> Delta:
-    vocabulary = torch.tensor(kept_tokens(fetch(recipe.backbone), recipe.vocabulary), dtype=torch.int32)
+    vocabulary = np.array(kept_tokens(fetch(recipe.backbone), recipe.vocabulary), dtype=np.int32)
     return Delta(recipe.backbone, tuple(range(recipe.layers)), {"vocabulary": vocabulary}, recipe.prefix)
 
 
@@ -56,7 +57,7 @@ def first_model(
     add_adapters(model.transformers_model, recipe.rank, recipe.word_rank)
     inherited = Delta.load(parent) if parent else None
     if inherited:
-        set_factors(model.transformers_model, inherited.tensors)
+        set_factors(model.transformers_model, {k: torch.tensor(x) for k, x in inherited.tensors.items()})
     if parent:
         teacher = parent_teacher(parent, lessons, work)
     else:
@@ -64,7 +65,7 @@ def first_model(
     rows, bank = teacher
     if inherited and len(inherited.layers) == recipe.layers:
         whitening = Whitening(model.get_embedding_dimension())
-        whitening.load_state_dict(inherited.part("whitening"))
+        whitening.load_state_dict(torch_part(inherited, "whitening"))
         _append(model, whitening, torch.eye(whitening.output_dimension))
     elif recipe.whitening:
         texts = list(rows)

@@ -13,8 +13,8 @@ from training.release.recipe import Recipe
 from training.release.teacher import backbone_vectors, stored_vectors
 from xlsim_st.fit.frozen import freeze_encoder
 from xlsim_st.fit.lessons import Lesson
+from xlsim_st.models import shipped
 from xlsim_st.models.loading import load
-from xlsim_st.models.shipped import cache_name
 from xlsim_st.modules.whitening import Whitening
 
 Teacher = tuple[Mapping[str, int], torch.Tensor]
@@ -56,7 +56,9 @@ def _paraphrase_view(
     name, revision = recipe.paraphraser["name"], recipe.paraphraser.get("revision")
     chinese = [zh for zh, ug in pairs if zh != ug]
     folder = work / "teacher" / Path(name).name
-    seen = stored_vectors(folder, chinese, lambda: _frozen(SentenceTransformer(name, revision=revision)))
+    seen = stored_vectors(
+        folder, chinese, lambda: _frozen(SentenceTransformer(name, revision=revision, token=False))
+    )
     seen = _whitened(normalize(seen), None, recipe.shrinkage)
     translated = torch.tensor([zh != ug for zh, ug in pairs])
     centred = means - means.mean(0)
@@ -74,7 +76,7 @@ def backbone_teacher(recipe: Recipe, lessons: Sequence[Lesson], work: Path) -> t
     texts = [text for pair in pairs for text in pair]
     output, penultimate, last = backbone_vectors(work, recipe.backbone.name, texts)
     depth = AutoConfig.from_pretrained(
-        recipe.backbone.name, revision=recipe.backbone.revision
+        recipe.backbone.name, revision=recipe.backbone.revision, token=False
     ).num_hidden_layers
     pooled = {depth: last, depth - 1: penultimate}[recipe.layers]
     means = pooled.unflatten(0, (-1, 2)).mean(1)
@@ -97,6 +99,6 @@ def parent_teacher(parent: Path, lessons: Sequence[Lesson], work: Path) -> Teach
         for meaning in sorted({sentence.meaning for sentence in lesson.sentences})
     }
     texts = [text for group in meanings for text in group]
-    vectors = stored_vectors(work / "teacher" / cache_name(parent), texts, lambda: _frozen(load(parent)))
+    vectors = stored_vectors(work / "teacher" / shipped.key(parent), texts, lambda: _frozen(load(parent)))
     bank = torch.stack([part.mean(0) for part in vectors.split([len(group) for group in meanings])])
     return {text: row for row, group in enumerate(meanings) for text in group}, normalize(bank)

@@ -56,7 +56,7 @@ def backbone_vectors(work: Path, backbone: str, texts: Sequence[str]) -> tuple[t
     """The backbone's sentence vectors, the means of its penultimate layer, and those of its last."""
 
     def load() -> SentenceTransformer:
-        model = SentenceTransformer(backbone, config_kwargs={"output_hidden_states": True})
+        model = SentenceTransformer(backbone, config_kwargs={"output_hidden_states": True}, token=False)
         freeze_encoder(model.transformers_model)
         return model.append(_WithLayerMeans())
 

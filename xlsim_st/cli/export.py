@@ -1,10 +1,15 @@
 """`xlsim export`."""
 
 import argparse
+import json
+import shutil
+from functools import partial
 from pathlib import Path
 
 from xlsim_st.atomic import require_vacant, staged
 from xlsim_st.cli.options import note
+from xlsim_st.models import built, cache, onnx_folder, shipped
+from xlsim_st.models.judge_file import beside, carry
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,17 +26,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _copy_onnx(delta: Path, folder: Path) -> None:
+    """A shipped model's export is its folder in the cache, so this needs no torch."""
+    shutil.copytree(cache.folder_of(shipped.entry(delta, "onnx"), partial(built.onnx_form, delta)), folder)
+    fingerprint = json.loads((folder / onnx_folder.SETTINGS).read_bytes())["fingerprint"]
+    carry(beside(delta), folder, fingerprint, fingerprint)
+
+
+def _convert(args: argparse.Namespace, folder: Path) -> None:
+    from xlsim_st.models import export, loading, onnx_export
+
+    writers = {"stock": export.write_stock, "plugin": export.write_plugin, "onnx": onnx_export.write_onnx}
+    with loading.quiet_weights():
+        writers.get(args.format, export.write_folder)(loading.load(args.model, args.device), folder)
+
+
 def run(args: argparse.Namespace) -> None:
     require_vacant(args.folder)
-    from xlsim_st.models import export, loading
-
-    write = {None: export.write_folder, "stock": export.write_stock, "plugin": export.write_plugin}.get(
-        args.format
-    )
-    if write is None:
-        from xlsim_st.models.onnx_export import write_onnx
-
-        write = write_onnx
-    with staged(args.folder) as draft, loading.quiet_weights():
-        write(loading.load(args.model, args.device), draft)
+    with staged(args.folder) as draft:
+        if args.format == "onnx" and (delta := shipped.delta_path(args.model)):
+            _copy_onnx(delta, draft)
+        else:
+            _convert(args, draft)
     note(f"Wrote {args.model} to {args.folder}")

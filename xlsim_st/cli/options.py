@@ -21,8 +21,8 @@ def add_model_options(
     if backend:
         parser.add_argument(
             "--backend",
-            choices=["torch", "onnx"],
-            help="onnx is several times faster on a CPU (default: torch)",
+            choices=encoders.BACKENDS,
+            help="(default: onnx on a CPU; torch on a GPU, for features, and for an unexported model)",
         )
 
 

@@ -9,6 +9,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from xlsim_st.errors import InputError
+from xlsim_st.runtime.encoders import only_onnx
 from xlsim_st.runtime.saved_shards import SavedShards
 
 _PATIENCE = timedelta(days=7)  # a fast process waits this long for a slow one, or for the index's lock
@@ -31,7 +32,8 @@ def shared_shards(args: argparse.Namespace, folder: Path) -> Iterator[SavedShard
         raise InputError("running under torchrun needs Accelerate: pip install accelerate") from error
     # Vectors travel through the folder, so the group only has to wait, which Gloo does on any hardware.
     processes = PartialState(cpu=True, timeout=_PATIENCE)
-    if args.device in (None, "cuda") and args.backend != "onnx" and torch.cuda.is_available():
+    on_gpu = args.device in (None, "cuda") and args.backend != "onnx" and torch.cuda.is_available()
+    if on_gpu and not only_onnx(args.model):
         args.device = f"cuda:{processes.local_process_index % torch.cuda.device_count()}"
     if not processes.is_main_process:
         warnings.simplefilter("ignore")  # the leader gives the same ones

@@ -1,17 +1,14 @@
 """Fetching the backbone, and making sure that it is the one a delta was trained on."""
 
-import hashlib
 from pathlib import Path
 
-from huggingface_hub import snapshot_download
-
 from xlsim_st.errors import InputError
+from xlsim_st.models import hub
 from xlsim_st.models.delta import Backbone
 
 
 def weights_hash(folder: Path) -> str:
-    with (folder / "model.safetensors").open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return hub.sha256(folder / "model.safetensors")
 
 
 def fetch(backbone: Backbone) -> Path:
@@ -20,11 +17,11 @@ def fetch(backbone: Backbone) -> Path:
     if not folder.is_dir():
         wanted = ["config.json", "tokenizer.json", "model.safetensors"]
         try:
-            folder = Path(snapshot_download(backbone.name, revision=backbone.revision, allow_patterns=wanted))
+            folder = hub.download_public(backbone.name, backbone.revision, wanted)
         except Exception as error:  # the Hub's client raises those of its HTTP library too
             raise InputError(
                 f"could not download {backbone.name}, which the model is built from "
-                f"({type(error).__name__}). Set HF_ENDPOINT to a mirror, or copy over a folder that "
+                f"({hub.cause(error)}). Set HF_ENDPOINT to a mirror, or copy over a folder that "
                 "`xlsim export` wrote and pass it as the model"
             ) from error
     if (found := weights_hash(folder)) != backbone.sha256:

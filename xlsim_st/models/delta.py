@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-import torch
+import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.numpy import save
 
 from xlsim_st.atomic import staged
 from xlsim_st.errors import InputError
@@ -35,14 +35,16 @@ class Delta:
 
     backbone: Backbone
     layers: tuple[int, ...]  # the backbone's layers that are kept
-    tensors: dict[str, torch.Tensor]
+    tensors: dict[str, np.ndarray]
     prefix: bool = False
     calibration: Calibration = Calibration()
 
-    def part(self, module: str) -> dict[str, torch.Tensor]:
+    def part(self, module: str) -> dict[str, np.ndarray]:
         start = f"{module}."
         return {
-            name.removeprefix(start): x.float() for name, x in self.tensors.items() if name.startswith(start)
+            name.removeprefix(start): x.astype(np.float32)
+            for name, x in self.tensors.items()
+            if name.startswith(start)
         }
 
     def save(self, path: Path) -> None:
@@ -54,18 +56,19 @@ class Delta:
             "calibration": self.calibration.to_config(),
         }
         tensors = {
-            k: (x.half() if x.is_floating_point() else x).contiguous() for k, x in self.tensors.items()
+            name: np.ascontiguousarray(x, np.float16 if x.dtype.kind == "f" else None)
+            for name, x in self.tensors.items()
         }
         with staged(path) as draft:
-            save_file(tensors, draft, {"xlsim": json.dumps(settings)})
+            draft.write_bytes(save(tensors, {"xlsim": json.dumps(settings)}))
 
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            with safe_open(path, "pt") as file:
+            with safe_open(path, "np") as file:
                 settings = json.loads((file.metadata() or {})["xlsim"])
                 tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        except (SafetensorError, KeyError) as error:
+        except (SafetensorError, KeyError, ValueError) as error:
             raise InputError(f"{path} is not an xlsim delta; for a model, name its folder") from error
         if settings["format"] != FORMAT:
             raise InputError(f"{path}: expected format {FORMAT}, got {settings['format']}; upgrade xlsim-st")

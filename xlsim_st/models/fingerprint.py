@@ -2,32 +2,46 @@
 
 import hashlib
 import json
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-import torch
+import numpy as np
 
 from xlsim_st.models.calibration import CONFIG_KEY, Calibration
 
 # Their tokens change with the spelling rules and with a prefix.
-_PROBES = [
+PROBES = [
     "这家店的服务很好，价格也不贵。",
     "Wi-Fi 2 سائەت ئىشلىمىدى",
     "\ufe8b\ufe8e\ufee7\ufe8e ك\u0647لد\u06cc ٣",
 ]
 
 
+def digest(
+    weights: Iterable[np.ndarray],
+    vocabulary: Mapping[str, int],
+    probes: list[list[int]],
+    prompt: str | None,
+    dimension: int,
+) -> str:
+    """`weights` come in torch's order, and `probes` holds the padded ids of `PROBES`."""
+    state = hashlib.sha256()
+    for weight in weights:
+        state.update(np.ascontiguousarray(weight, np.float16).data)
+    state.update(json.dumps([sorted(vocabulary.items()), probes, prompt, dimension]).encode())
+    return state.hexdigest()[:32]
+
+
 def fingerprint(model: Any) -> str:
     """Unchanged by saving, by moving to another device and by half precision."""
-    digest = hashlib.sha256()
-    for weight in model.state_dict().values():
-        if weight.is_floating_point():
-            digest.update(weight.detach().to("cpu", torch.float16).contiguous().numpy())
-    prompt = model.prompts.get(model.default_prompt_name)
-    tokens = model.preprocess(_PROBES)["input_ids"].tolist()
-    vocabulary = sorted(model.tokenizer.get_vocab().items())
-    digest.update(json.dumps([vocabulary, tokens, prompt, model.get_embedding_dimension()]).encode())
-    return digest.hexdigest()[:32]
+    return digest(
+        (x.detach().half().cpu().numpy() for x in model.state_dict().values() if x.is_floating_point()),
+        model.tokenizer.get_vocab(),
+        model.preprocess(PROBES)["input_ids"].tolist(),
+        model.prompts.get(model.default_prompt_name),
+        model.get_embedding_dimension(),
+    )
 
 
 def stored_calibration(model: Any, name: str) -> Calibration:

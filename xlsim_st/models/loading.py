@@ -1,28 +1,23 @@
 """`load`: a shipped model, a folder or a Hub id as a plain `SentenceTransformer`."""
 
 import json
-import re
-import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer.modules import Transformer
-from sentence_transformers.util import import_from_string, load_file_path
+from sentence_transformers.util import import_from_string
 from transformers.utils import logging
 
 from xlsim_st.errors import InputError
-from xlsim_st.models import judge_file, shipped
-from xlsim_st.models.assemble import assemble
-from xlsim_st.models.delta import Delta
-from xlsim_st.models.export import write_folder
-from xlsim_st.models.fingerprint import store_calibration
+from xlsim_st.models import built, cache, judge_file, shipped
+from xlsim_st.models.onnx_folder import is_export
+from xlsim_st.models.repository import Repository, is_remote
 
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _PLUGIN = {
     "FeaturePrefix": "feature_prefix",
     "PenultimateMeanPooling": "pooling",
@@ -41,18 +36,6 @@ def quiet_weights() -> Iterator[None]:
         logging.set_tqdm_hook(previous)
 
 
-def _assembled(path: Path) -> Path:
-    def build(folder: Path) -> None:
-        delta = Delta.load(path)
-        print(f"Building {path.stem} from {delta.backbone.name}; this happens once.", file=sys.stderr)
-        with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
-            model = assemble(delta, Path(scratch))
-            store_calibration(model, delta.calibration)
-            write_folder(model, folder)
-
-    return shipped.cached_folder(shipped.cache_name(path), build)
-
-
 def _installed_class(reference: str) -> Any:
     """Our own classes come from this package, so that no code of the model's is run."""
     name = reference.rpartition(".")[2]
@@ -65,24 +48,25 @@ def _installed_class(reference: str) -> Any:
     return import_from_string(f"xlsim_st.modules.{_PLUGIN[name]}.{name}")
 
 
-def _read_json(source: str, name: str) -> Any:
-    path = load_file_path(source, name)
-    return json.loads(Path(path).read_bytes()) if path else {}
+def _read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes()) if path.exists() else {}
 
 
-def _open(source: str, device: str | None) -> SentenceTransformer:
-    entries = _read_json(source, "modules.json")
-    if not entries and Path(source).is_dir() and not Path(source, "config.json").exists():
+def _open(folder: Path, device: str | None) -> SentenceTransformer:
+    entries = _read_json(folder / "modules.json")
+    if not entries and not (folder / "config.json").exists():
+        if is_export(folder):
+            raise ValueError("it is an ONNX export, which torch cannot run; name the model that it came from")
         raise ValueError("the folder has no modules.json or config.json")
-    safe = {"use_safetensors": True}
+    source, safe = str(folder), {"use_safetensors": True}
     for entry in entries:
         dense = entry["type"].endswith(".Dense")
-        if dense and not load_file_path(source, "model.safetensors", entry["path"]):
+        if dense and not (folder / entry["path"] / "model.safetensors").exists():
             raise ValueError(f"it has no {entry['path']}/model.safetensors, and pickled weights are not read")
     if all(entry["type"].startswith("sentence_transformers.") for entry in entries):
         return SentenceTransformer(source, device=device, model_kwargs=safe)
     classes = [(_installed_class(entry["type"]), entry["path"]) for entry in entries]
-    settings = _read_json(source, "config_sentence_transformers.json")
+    settings = _read_json(folder / "config_sentence_transformers.json")
     return SentenceTransformer(
         modules=[module.load(source, subfolder=path, model_kwargs=safe) for module, path in classes],
         device=device,
@@ -94,7 +78,7 @@ def _first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0].rstrip(".")
 
 
-def _require_device(device: str) -> None:
+def require_device(device: str) -> None:
     try:
         torch.zeros(1, device=device).cpu()
     except Exception as error:  # of another type for each backend
@@ -102,30 +86,26 @@ def _require_device(device: str) -> None:
         raise InputError(f"cannot use the device {device} ({cause}); cpu always works") from error
 
 
+def _loaded(folder: Path, name: str | Path, device: str | None) -> SentenceTransformer:
+    delta = shipped.delta_path(name)
+    try:
+        model = _open(folder, device)
+    except Exception as error:  # each library on the way has errors of its own for a damaged folder
+        remedy = f"; delete {folder} to build it again" if delta else ""
+        raise InputError(f"could not load the model {name}: {_first_line(error)}{remedy}") from error
+    model.xlsim_judge = judge_file.beside(delta or folder)
+    return model
+
+
 def load(model: str | Path = "base", device: str | None = None) -> SentenceTransformer:
     """Load "base", "small" or "features", a folder, or a Hub id.
 
-    The first use of a shipped model downloads LaBSE and builds the model in the user's cache.
+    The first use of a shipped model downloads it, or LaBSE to build it from, into the user's cache.
     """
     if device is not None:
-        _require_device(device)
-    delta = shipped.delta_path(model)
-    remote = not delta and not (model and Path(model).is_dir())
-    if remote and not (isinstance(model, str) and _HUB_ID.fullmatch(model)):
-        raise InputError(
-            f"expected the model to be {', '.join(shipped.NAMES)}, a folder, or a Hub id such as org/name, "
-            f"got {str(model)!r}"
-        )
+        require_device(device)
+    read = partial(_loaded, name=model, device=device)
     with quiet_weights():
-        source = str(_assembled(delta) if delta else model)
-        try:
-            loaded = _open(source, device)
-            loaded.xlsim_judge = (
-                judge_file.beside(delta) if delta else load_file_path(source, judge_file.NAME)
-            )
-            return loaded
-        except Exception as error:  # each library on the way has errors of its own for a damaged folder
-            remedy = f"; delete {source} to build it again" if delta else ""
-            if remote:
-                remedy = "; no folder has that name. If the Hub is out of reach, set HF_ENDPOINT to a mirror"
-            raise InputError(f"could not load the model {model}: {_first_line(error)}{remedy}") from error
+        if delta := shipped.delta_path(model):
+            return cache.opened(shipped.entry(delta), partial(built.torch_form, delta), read)
+        return read(Repository(str(model)).torch_folder() if is_remote(model) else Path(model))

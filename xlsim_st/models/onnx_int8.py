@@ -1,87 +1,79 @@
-"""Eight-bit arithmetic for an ONNX graph, with a scale for each token.
+"""Eight-bit arithmetic in an ONNX graph, with a scale for each token.
 
 onnxruntime's own dynamic scheme has one scale for a whole batch. A transformer's few huge activations then
 blur every other token, and a sentence's vector changes with its neighbours.
 """
 
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-# x86 without VNNI adds two products in sixteen bits: 2 * 255 * 64 fits, and eight-bit weights would not.
-_WEIGHT_LIMIT, _LIMIT = 64, 127
-_BALANCE = 0.5
+_LIMIT = 127
+_BALANCE = 0.3  # chosen on FLORES dev, by the cosine with the float model's vectors
+_ZERO = np.uint8(128)
+RUNTIME = "com.microsoft"  # the domain of onnxruntime's fused operators
 
 
-class _Rewriter:
+class Quantized(NamedTuple):
+    """Rows of tokens, which are `(integers - _ZERO) * step / balance`."""
+
+    integers: str
+    step: str  # one for each token
+    balance: np.ndarray  # one for each channel
+
+
+def _size(rows: np.ndarray) -> np.ndarray:
+    return np.abs(rows).max(axis=1, keepdims=True)
+
+
+def _integers(weight: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row in integers, and its scale."""
+    scales = np.maximum(sizes, 1e-12) / _LIMIT
+    return np.rint(weight / scales).astype(np.int8), scales
+
+
+class Int8Graph:
+    """Collects nodes. An input is the name of a value, or else a constant."""
+
     def __init__(self) -> None:
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
-        self.quantized: dict[str, tuple[str, str]] = {}
 
     def constant(self, value: Any) -> str:
-        self.constants.append(
-            numpy_helper.from_array(np.asarray(value), f"int8_constant_{len(self.constants)}")
-        )
+        self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant_{len(self.constants)}"))
         return str(self.constants[-1].name)
 
-    def apply(self, operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
-        output = output or f"int8_value_{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+    def apply(self, operator: str, *inputs: Any, output: str = "", **attributes: Any) -> str:
+        names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
+        output = output or f"value_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
-    def integers(self, weight: np.ndarray, axis: int, limit: int) -> tuple[str, np.ndarray]:
-        scales = np.maximum(np.abs(weight).max(axis=axis, keepdims=True), 1e-12) / limit
-        return self.constant(np.rint(weight / scales).astype(np.int8)), scales
+    def lookup(self, table: np.ndarray, ids: str) -> str:
+        integers, scales = _integers(table, _size(table))
+        rows = self.apply("Cast", self.apply("Gather", integers, ids), to=TensorProto.FLOAT)
+        return self.apply("Mul", rows, self.apply("Gather", scales, ids))
 
-    def lookup(self, node: Any, table: np.ndarray) -> None:
-        integers, scales = self.integers(table, 1, _LIMIT)
-        rows = self.apply("Cast", self.apply("Gather", integers, node.input[1]), to=TensorProto.FLOAT)
-        self.apply(
-            "Mul", rows, self.apply("Gather", self.constant(scales), node.input[1]), output=node.output[0]
+    def quantize(self, tokens: str, spread: np.ndarray) -> Quantized:
+        """`tokens` is [token, channel], and `spread` the usual size of each channel."""
+        # A few channels are far larger than the rest; the weight takes over part of that.
+        balance = (np.maximum(spread, max(np.median(spread), 1e-6)) ** -_BALANCE).astype(np.float32)
+        level = self.apply("Mul", tokens, balance)
+        high, low = (
+            self.apply(each, level, np.int64([1]), keepdims=0) for each in ("ReduceMax", "ReduceMin")
         )
+        size = self.apply("Max", high, self.apply("Neg", low), np.float32(1e-12))
+        step = self.apply("Mul", size, np.float32(1 / _LIMIT))
+        zeros = self.apply("Expand", _ZERO, self.apply("Shape", step))
+        integers = self.apply("QuantizeLinear", level, step, zeros, axis=0)
+        return Quantized(integers, self.apply("Unsqueeze", step, np.int64([1])), balance)
 
-    def product(self, node: Any, weight: np.ndarray, spread: np.ndarray) -> None:
-        tokens = node.input[0]
-        # A few input channels are far larger than the rest; the weight takes over part of that.
-        balance = np.maximum(spread, max(np.median(spread), 1e-6)) ** -_BALANCE
-        step, zero = np.float32(1 / _LIMIT), self.constant(np.uint8(128))
-        if tokens not in self.quantized:
-            level = self.apply("Mul", tokens, self.constant(balance))
-            size = self.apply("ReduceMax", self.apply("Abs", level), self.constant(np.array([-1])))
-            size = self.apply("Add", size, self.constant(np.float32(1e-12)))
-            unit = self.apply("Mul", level, self.apply("Reciprocal", size))
-            self.quantized[tokens] = self.apply("QuantizeLinear", unit, self.constant(step), zero), size
-        rounded, size = self.quantized[tokens]
-        integers, scales = self.integers(weight / balance[:, None], 0, _WEIGHT_LIMIT)
-        sums = self.apply("Cast", self.apply("MatMulInteger", rounded, integers, zero), to=TensorProto.FLOAT)
-        scaled = self.apply("Mul", sums, self.constant(step * scales[0]))
-        self.apply("Mul", scaled, size, output=node.output[0])
-
-
-def quantize(model: Any, spreads: Iterator[np.ndarray], target: Path) -> None:
-    """Write `model` with its embedding tables and the dense layers of its transformer in integers.
-
-    `spreads` gives the size of each input channel of those layers, in the order that they run.
-    """
-    graph, rewriter = model.graph, _Rewriter()
-    matrices = {
-        tensor.name: tensor
-        for tensor in graph.initializer
-        if len(tensor.dims) == 2 and tensor.data_type == TensorProto.FLOAT
-    }
-    for node in graph.node:
-        if node.op_type == "MatMul" and node.input[1] in matrices:
-            rewriter.product(node, numpy_helper.to_array(matrices[node.input[1]]), next(spreads))
-        elif node.op_type == "Gather" and node.input[0] in matrices:
-            rewriter.lookup(node, numpy_helper.to_array(matrices[node.input[0]]))
-        else:
-            rewriter.nodes.append(node)
-    used = {name for node in rewriter.nodes for name in node.input}
-    constants = [tensor for tensor in (*graph.initializer, *rewriter.constants) if tensor.name in used]
-    graph = helper.make_graph(rewriter.nodes, graph.name, graph.input, graph.output, constants)
-    onnx.save(helper.make_model(graph, ir_version=model.ir_version, opset_imports=model.opset_import), target)
+    def product(self, tokens: Quantized, weight: np.ndarray) -> str:
+        """`tokens @ weight.T`, in floats."""
+        weight = weight / tokens.balance
+        # x86 without VNNI adds two neighbouring products in sixteen bits, so their weights share eight.
+        pairs = weight[:, :-1:2] + weight[:, 1::2]
+        integers, scales = _integers(weight, np.maximum(_size(weight), _size(pairs)))
+        inputs = tokens.integers, integers.T, np.float32(1), scales[:, 0], _ZERO
+        return self.apply("Mul", self.apply("MatMulIntegerToFloat", *inputs, domain=RUNTIME), tokens.step)

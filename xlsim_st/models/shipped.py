@@ -1,28 +1,14 @@
 """The names of the shipped models, and their place in the cache. Imports no torch."""
 
-import hashlib
-from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock
-
-from xlsim_st.atomic import clear_drafts, staged
-from xlsim_st.models.cache import cache_root
+from xlsim_st.models import cache
+from xlsim_st.models.delta import Delta
+from xlsim_st.text import spelling
 
 DELTAS = Path(__file__).with_name("deltas")
 NAMES = ("base", "small", "features")
-_PACKAGE = Path(__file__).parents[1]
-# What a built folder depends on besides its delta.
-_RECIPE = (
-    "models/assemble.py",
-    "models/export.py",
-    "models/fingerprint.py",
-    "modules/*.py",
-    "text/spelling.py",
-    "text/prefix*",
-    "text/lengths.py",
-    "text/sentiment.py",
-)
+_PREFIX_RULES = Path(spelling.__file__).with_name("prefix.safetensors")
 
 
 def delta_path(model: object) -> Path | None:
@@ -34,22 +20,12 @@ def delta_path(model: object) -> Path | None:
     return None
 
 
-def cache_name(delta: Path) -> str:
-    digest = hashlib.sha256(delta.read_bytes())
-    for pattern in _RECIPE:
-        for source in sorted(_PACKAGE.glob(pattern)):
-            digest.update(source.read_bytes())
-    return f"{delta.stem}-{digest.hexdigest()[:16]}"
+def key(delta: Path) -> str:
+    """Names all that the built model holds: the delta, its tokenizer's spelling rules, and any prefix's."""
+    prefix = [_PREFIX_RULES.read_bytes()] if Delta.load(delta).prefix else []
+    return cache.key_of(delta.read_bytes(), ascii(spelling.rules()).encode(), *prefix)
 
 
-def cached_folder(name: str, build: Callable[[Path], None]) -> Path:
-    """A folder of the cache, which `build` writes once however many processes ask for it."""
-    folder = cache_root() / "models" / name
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_name(f"{name}.lock")):
-            if not folder.exists():
-                clear_drafts(folder)
-                with staged(folder) as draft:
-                    build(draft)
-    return folder
+def entry(delta: Path, backend: str = "torch") -> cache.Entry:
+    ours = delta.resolve().parent == DELTAS.resolve()
+    return cache.Entry(delta.stem if ours else cache.slot_of(delta), key(delta), backend)

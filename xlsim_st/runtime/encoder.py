@@ -11,7 +11,6 @@ import numpy as np
 from tqdm import tqdm
 
 from xlsim_st.errors import InputError
-from xlsim_st.finding import Span
 from xlsim_st.models.calibration import Calibration
 from xlsim_st.runtime.batching import token_batches
 
@@ -101,13 +100,14 @@ class Encoder(ABC):
 
 
 def readings(
-    vectors: np.ndarray, states: Sequence[np.ndarray], offsets: Sequence[Sequence[Span]]
+    vectors: np.ndarray, states: Sequence[np.ndarray], offsets: Sequence[np.ndarray]
 ) -> list[Reading]:
-    """Take a padded batch apart. Special tokens and padding are those that stand for no text."""
+    """Take a batch apart. A layer's states are padded, [text, token, width], or packed, [token, width]."""
     vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-    found = []
+    found, start = [], 0
     for row, spans in enumerate(offsets):
-        kept = [at for at, (start, end) in enumerate(spans) if end > start]
-        where = np.array(spans, dtype=np.int32).reshape(-1, 2)[kept]
-        found.append(Reading(vectors[row], np.stack([layer[row, kept] for layer in states]), where))
+        kept = np.flatnonzero(spans[:, 1] > spans[:, 0])  # special tokens stand for no text
+        layers = [layer[row, kept] if layer.ndim == 3 else layer[start + kept] for layer in states]
+        found.append(Reading(vectors[row], np.stack(layers), spans[kept]))
+        start += len(spans)
     return found

@@ -3,20 +3,23 @@
 import json
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnxruntime
 from tokenizers import Tokenizer
 
 from xlsim_st.errors import InputError
 from xlsim_st.models.calibration import CONFIG_KEY, Calibration
 from xlsim_st.models.judge_file import beside
-from xlsim_st.runtime.encoder import Encoder, Reading, readings
+from xlsim_st.models.onnx_folder import FORMAT, GRAPH, OUTPUT, SETTINGS, TOKENIZER
+from xlsim_st.runtime.encoder import Encoder, Reading, readings, refit_command
+from xlsim_st.runtime.tokens import Tokens
 
-FORMAT = 1
-GRAPH, SETTINGS = "model.onnx", "xlsim_onnx.json"
-NEEDS_EXTRA = 'ONNX needs more packages: pip install "xlsim-st[onnx]"'
+# On a CPU these fused operators are slower than the ones that they replace.
+_SLOWER = ["SkipLayerNormFusion", "BiasGeluFusion"]
 
 
 def _output(name: str) -> bytes:
@@ -27,59 +30,73 @@ def _output(name: str) -> bytes:
     return field
 
 
+def _session(folder: Path, states: Sequence[str]) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4  # its errors come as exceptions too
+    threads = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
+    graph: Any = str(folder / GRAPH)
+    if states:
+        graph = (folder / GRAPH).read_bytes() + b"".join(map(_output, states))
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(folder))
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER)
+
+
 class OnnxEncoder(Encoder):
     """It has the fingerprint of the model that it was exported from, so one index serves both backends."""
 
     batch_tokens = 512
 
     def __init__(self, folder: Path, name: str) -> None:
-        try:
-            import onnxruntime
-        except ImportError as error:
-            raise InputError(NEEDS_EXTRA) from error
+        self.name, self.folder = name, folder
         try:
             self.settings = json.loads((folder / SETTINGS).read_bytes())
             if (found := self.settings["format"]) != FORMAT:
                 raise ValueError(f"expected format {FORMAT}, got {found}; upgrade xlsim-st")
-            self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            truncation: Any = self.tokenizer.truncation
-            padding: Any = self.tokenizer.padding
-            self.max_tokens, self.pad_id = truncation["max_length"], padding["pad_id"]
-            graph = (folder / GRAPH).read_bytes() + b"".join(map(_output, self.settings.get("states", [])))
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", 0))
-            self.session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+            self.dimension, self._fingerprint = self.settings["dimension"], self.settings["fingerprint"]
+            tokenizer: Any = Tokenizer.from_file(str(folder / TOKENIZER))
+            self.max_tokens, pad_id = tokenizer.truncation["max_length"], tokenizer.padding["pad_id"]
+            self._states = self.settings.get("states", [])
+            self.session = _session(folder, self._states)
         except Exception as error:  # tokenizers and onnxruntime raise nothing narrower
-            raise InputError(f"could not load the ONNX model in {folder}: {error}") from error
-        self.name = name
+            cause = str(error).strip().partition("\n")[0]
+            raise InputError(f"could not load the ONNX model in {folder}: {cause}") from error
         self.judge_file = beside(folder)
-        self.dimension = self.settings["dimension"]
-        self.tokenizer.no_truncation()
-        self.tokenizer.no_padding()
-        self.stored_calibration = Calibration.from_config(self.settings[CONFIG_KEY], name)
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        self._tokens = Tokens(
+            lambda texts: ((each.ids, each.offsets) for each in tokenizer.encode_batch(texts)),
+            self.max_tokens,
+            pad_id,
+        )
 
     @property
     def fingerprint(self) -> str:
-        return str(self.settings["fingerprint"])
+        return str(self._fingerprint)
+
+    @cached_property
+    def stored_calibration(self) -> Calibration:  # type: ignore[override]
+        return Calibration.from_config(self.settings.get(CONFIG_KEY), self.name)
+
+    def how_to_refit(self) -> str:
+        if Path(self.name) != self.folder:
+            return super().how_to_refit()
+        return (
+            f"Fit them with `{refit_command('MODEL')}`, where MODEL is what this export was made from, "
+            "then export DIR"
+        )
 
     def token_counts(self, texts: Sequence[str]) -> list[int]:
-        return [len(encoding) for encoding in self.tokenizer.encode_batch_fast(list(texts))]
-
-    def _run(self, rows: list[list[int]], outputs: list[str]) -> list[np.ndarray]:
-        ids = np.full((len(rows), min(max(map(len, rows)), self.max_tokens)), self.pad_id, dtype=np.int64)
-        mask = np.zeros_like(ids)
-        for at, row in enumerate(rows):
-            row = [*row[:-1][: self.max_tokens - 1], row[-1]]  # a cut sentence keeps its closing token
-            ids[at, : len(row)], mask[at, : len(row)] = row, 1
-        return self.session.run(["sentence_embedding", *outputs], {"input_ids": ids, "attention_mask": mask})
+        return self._tokens.counts(texts)
 
     def embed_batch(self, texts: Sequence[str]) -> np.ndarray:
-        rows = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(list(texts))]
-        return self._run(rows, [])[0][:, : self.dimension]
+        return self.session.run([OUTPUT], self._tokens.padded(texts))[0][:, : self.dimension]
 
     def read_batch(self, texts: Sequence[str], layers: Sequence[int]) -> list[Reading]:
-        encodings = self.tokenizer.encode_batch(list(texts))
-        names = [self.settings["states"][number - 1] for number in layers]
-        vectors, *states = self._run([encoding.ids for encoding in encodings], names)
-        offsets = [encoding.offsets[: self.max_tokens - 1] for encoding in encodings]
-        return readings(vectors[:, : self.dimension], states, offsets)
+        if missing := [number for number in layers if not 1 <= number <= len(self._states)]:
+            raise InputError(f"{self.name} gives no token states of layer {missing[0]}: export it again")
+        inputs = self._tokens.padded(texts)
+        vectors, *states = self.session.run(
+            [OUTPUT, *(self._states[number - 1] for number in layers)], inputs
+        )
+        return readings(vectors[:, : self.dimension], states, self._tokens.offsets(texts))

@@ -1,6 +1,7 @@
 """An encoder over a `SentenceTransformer`."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -10,47 +11,80 @@ import numpy as np
 import torch
 from sentence_transformers.util import batch_to_device
 
+from xlsim_st.finding import Span
+from xlsim_st.models.calibration import Calibration
 from xlsim_st.models.fingerprint import fingerprint, stored_calibration
 from xlsim_st.models.judge_file import judge_of
-from xlsim_st.models.loading import load
-from xlsim_st.runtime.encoder import Encoder, Reading, readings
+from xlsim_st.models.loading import load, require_device
+from xlsim_st.runtime.encoder import Encoder, Reading, readings, refit_command
+from xlsim_st.runtime.tokens import Tokens
+
+_UNNAMED = "the model"
 
 
 class TorchEncoder(Encoder):
-    def __init__(self, model: Any, name: str = "the model") -> None:
+    def __init__(self, model: Any, name: str = _UNNAMED) -> None:
         self.model = model
         self.name = name
         self.dimension = model.get_embedding_dimension()
         self.max_tokens = model.max_seq_length
-        self.stored_calibration = stored_calibration(model, name)
         self.judge_file = judge_of(model)
         if model.device.type != "cpu":
             self.batch_tokens = 16384
+        self._prompt = model.prompts.get(model.default_prompt_name) or ""
+        self._tokens = Tokens(self._tokenise, self.max_tokens, model.tokenizer.pad_token_id or 0)
+        # Any other model may want more inputs than ids and a mask, so it prepares its own.
+        self._plain = not self._prompt and model.transformers_model.config.model_type == "bert"
+        self._running = threading.RLock()  # a hook would catch another thread's states
 
     @classmethod
     def open(cls, model: Any, device: str | None = None) -> Self:
-        return cls(load(model, device), str(model)) if isinstance(model, str | Path) else cls(model)
+        if isinstance(model, str | Path):
+            return cls(load(model, device), str(model))
+        if device:
+            require_device(device)
+            model.to(device)
+        return cls(model)
 
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint(self.model)
 
+    @cached_property
+    def stored_calibration(self) -> Calibration:  # type: ignore[override]
+        return stored_calibration(self.model, self.name)
+
+    def how_to_refit(self) -> str:
+        if self.name != _UNNAMED:
+            return super().how_to_refit()
+        return f"Save it as FOLDER, fit them with `{refit_command('FOLDER')}`, then use DIR as the model"
+
+    def _tokenise(self, texts: list[str]) -> Iterator[tuple[list[int], list[Span]]]:
+        read = getattr(self.model[0], "prefixed", list)([self._prompt + text for text in texts])
+        found = self.model.tokenizer(read, truncation=False, verbose=False, return_offsets_mapping=True)
+        for text, whole, ids, spans in zip(
+            texts, read, found["input_ids"], found["offset_mapping"], strict=True
+        ):
+            shift = len(whole) - len(text)
+            yield ids, [(max(a - shift, 0), max(b - shift, 0)) for a, b in spans] if shift else spans
+
     def token_counts(self, texts: Sequence[str]) -> list[int]:
-        if not texts:
-            return []
-        read = getattr(self.model[0], "prefixed", list)(texts)
-        tokens = self.model.tokenizer(read, truncation=False, verbose=False)["input_ids"]
-        return [len(ids) for ids in tokens]
+        with self._running:
+            return self._tokens.counts(texts)
 
     @torch.inference_mode()
     def embed_batch(self, texts: Sequence[str]) -> np.ndarray:
-        prompt = self.model.prompts.get(self.model.default_prompt_name)
-        features = batch_to_device(self.model.preprocess(list(texts), prompt=prompt), self.model.device)
-        return self.model.eval()(features)["sentence_embedding"][:, : self.dimension].float().cpu().numpy()
+        with self._running:
+            if self._plain:
+                features = {name: torch.from_numpy(x) for name, x in self._tokens.padded(texts).items()}
+            else:
+                features = self.model.preprocess(list(texts), prompt=self._prompt or None)
+            vectors = self.model.eval()(batch_to_device(features, self.model.device))["sentence_embedding"]
+        return vectors[:, : self.dimension].float().cpu().numpy()
 
     def read_batch(self, texts: Sequence[str], layers: Sequence[int]) -> list[Reading]:
         states: dict[int, np.ndarray] = {}
-        with ExitStack() as hooks:
+        with self._running, ExitStack() as hooks:
             for number in layers:
                 layer = self.model.transformers_model.encoder.layer[number - 1].output
                 hooks.enter_context(
@@ -58,6 +92,5 @@ class TorchEncoder(Encoder):
                         lambda _, __, output, at=number: states.update({at: output.float().cpu().numpy()})
                     )
                 )
-            vectors = self.embed_batch(texts)
-        offsets = self.model.tokenizer(list(texts), truncation=True, return_offsets_mapping=True)
-        return readings(vectors, [states[number] for number in layers], offsets["offset_mapping"])
+            vectors, offsets = self.embed_batch(texts), self._tokens.offsets(texts)
+        return readings(vectors, [states[number] for number in layers], offsets)

@@ -75,7 +75,7 @@ def _context_rules() -> list[tuple[str, str]]:
     return [*one_round * 3, (_HEH, "ە"), (_YEH, "ى")]
 
 
-def _rules() -> list[tuple[str, str]]:
+def rules() -> list[tuple[str, str]]:
     letter = f"[{LETTERS}{_HEH}{_YEH}{_GLYPHS}]"
     return [
         # A heh that does not join the next letter is ە: that is all the two differ in.
@@ -89,7 +89,7 @@ def _rules() -> list[tuple[str, str]]:
 
 
 def steps() -> list[normalizers.Normalizer]:
-    return [normalizers.Replace(Regex(old), new) for old, new in _rules()]
+    return [normalizers.Replace(Regex(old), new) for old, new in rules()]
 
 
 def normalizer() -> normalizers.Normalizer:
