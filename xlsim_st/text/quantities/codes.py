@@ -33,14 +33,19 @@ def _code(text: str, run: list[Quantity]) -> list[Quantity]:
     code = Quantity(Fraction(digits), run[0].start, run[-1].end, q.CODE, parts=tuple(run), label=digits)
     if text.endswith("+", 0, code.start):  # the country's prefix may be left out
         code = code.or_else(*(int(digits[cut:] or 0) for cut in (1, 2, 3)))
-    return [code]
+    return [code.at_most(max(each.certainty for each in run))]
+
+
+def _continues(text: str, last: Quantity, each: Quantity) -> bool:
+    unsuffixed = last.numeral == (last.start, last.end)
+    return unsuffixed and q.are_joined(text, last, each, _BETWEEN)
 
 
 def with_codes(text: str, found: list[Quantity]) -> Iterator[Quantity]:
     run: list[Quantity] = []
     for each in found:
         grouped = _group(text, each)
-        if not (grouped and 0 < len(run) < _MOST_GROUPS and q.are_joined(text, run[-1], each, _BETWEEN)):
+        if not (grouped and 0 < len(run) < _MOST_GROUPS and _continues(text, run[-1], each)):
             yield from _code(text, run)
             run = []
         if grouped:

@@ -27,7 +27,9 @@ class Fault(NamedTuple):
 
 def _clash(a: Quantity, b: Quantity, alone: bool) -> bool:
     """Whether two unanswered numbers stand for the same thing."""
-    if a.is_like(b):
+    if a.vague or b.vague:
+        return a.vague and b.vague
+    if a.is_like(b) or a.unit is b.unit is q.ORDINAL:
         return True
     if q.WEEKDAY in (a.unit, b.unit):
         return False

@@ -20,7 +20,7 @@ _LIST_MARK = re.compile(r"\s{0,2}[(（]?[0-9]{1,2}[.、)）．](?![0-9])")
 
 def _sum(text: str, large: Quantity, small: Quantity) -> Quantity | None:
     """1 hour 30 minutes, 三十八元六角, or 一米七五 with its smaller unit unsaid."""
-    if not (large.unit.name and are_joined(text, large, small, _AND)):
+    if not (large.unit.name and large.certainty and are_joined(text, large, small, _AND)):
         return None
     # 每年三个月 and 一天八小时 are rates, and 2024年 starts a date.
     rate = large.certainty <= Certainty.ONE and (not large.numeral or large.unit.name in ("days", "weeks"))
@@ -31,7 +31,7 @@ def _sum(text: str, large: Quantity, small: Quantity) -> Quantity | None:
     last = earlier[-1].unit
     lesser = [unit for _, unit in small.readings if unit.converts_to(last) and unit.size < last.size]
     unsaid = small.unit is q.BARE and large.end == small.start and small.value in range(100)
-    if lesser and small.value * lesser[0].size < last.size:
+    if lesser and small.certainty and small.value * lesser[0].size < last.size:
         more = small.value * lesser[0].size
     elif unsaid and (last.name == "m" or last.dimension in ("CNY", "temperature")):
         more = small.value / 10 ** (1 if small.end - small.start == 1 else 2) * last.size

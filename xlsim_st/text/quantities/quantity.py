@@ -79,6 +79,7 @@ class Quantity:
     parts: tuple["Quantity", ...] = ()  # the separate numbers that the other side may give instead
     label: str = ""  # how to show it, where its value would not do
     numeral: Span | None = None  # the number without its unit, where that alone says the value
+    vague: bool = False  # "hundreds", which says only an order of magnitude
     scale: int = 1  # of its last word, which the start of a range shares: 3至5万
 
     def __str__(self) -> str:
@@ -89,7 +90,11 @@ class Quantity:
         return Reading(self.value, self.unit), *self.also
 
     def agrees(self, other: "Quantity") -> bool:
-        return any(mine.agrees(theirs) for mine in self.readings for theirs in other.readings)
+        if any(mine.agrees(other.readings[0]) for mine in self.readings):
+            return True
+        # Two things that each round to a percentage, or imply one, are not equal for that.
+        own = self.readings[:1] + tuple(each for each in self.also if each.unit.dimension != "ratio")
+        return any(mine.agrees(theirs) for mine in own for theirs in other.also)
 
     def is_like(self, other: "Quantity") -> bool:
         """Whether both measure the same kind of thing."""
@@ -107,6 +112,10 @@ class Quantity:
 
     def at_most(self, certainty: Certainty) -> Self:
         return replace(self, certainty=min(self.certainty, certainty))
+
+
+def roughly(quantity: Quantity) -> Quantity:
+    return replace(quantity, certainty=Certainty.ONE, vague=True)
 
 
 def loose(value: Fraction | int, start: int, end: int, unit: Unit = BARE) -> Quantity:

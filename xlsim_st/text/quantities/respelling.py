@@ -67,7 +67,7 @@ def _changes(zh: str, ug: str, a: Quantity, b: Quantity) -> tuple[Change, Change
 
 def _is_counted(couple: Couple) -> bool:
     a, b = couple
-    if q.WEEKDAY in (a.unit, b.unit) or not (a.certainty and b.certainty):
+    if a.vague or b.vague or q.WEEKDAY in (a.unit, b.unit) or not (a.certainty and b.certainty):
         return False
     return max(a.certainty, b.certainty) >= Certainty.FIRM
 

@@ -18,6 +18,7 @@ _IMPLIED = {
     "چارەك": (Fraction(1, 4), 15, 25),
 }
 _EACH = {"كۈنىگە": "day", "ھەپتىسىگە": "week", "ئېيىغا": "month", "يىلىغا": "year", "سائىتىگە": "hour"}
+_WITHIN = {"كۈندە": "day", "ھەپتىدە": "week", "ئايدا": "month", "يىلدا": "year"}
 _ORDINAL = re.compile(rf" ?[-–‑_] ?(?=[{LETTERS}])")
 _NOT_A_COUNT = re.compile(
     r"[ -]{1,2}(?:ئاز|قىس[ىم]|نەچچ|قانچ|قەدەر|تەرەپ|خىل|ياق|بىر|مۇنچ|قاتار|نەرس|مەزگىل|دەم|مەھەل"
@@ -28,7 +29,7 @@ _ONWARD = re.compile(r" ?[غقگك](?:[اە]\b|ىچە)")
 _MORE_THAN = re.compile("(?:[دت]ىن (?:ئارتۇق|كۆپ|ئوشۇق)|(?:[غق]ا|[گك]ە) يېقىن)")
 _PORTION = re.compile(r" (?:قىس\w{1,12}|ئىستاكان|قوشۇق)\b")
 _UNHYPHENATED_MONTH = re.compile("(?<=[0-9]) ?ئاي(?:نىڭ|دا|دىن)")
-_IDIOM = re.compile("(?:تۆت|ئۈچ) (?:كۆز|تەرەپ|تەرىپ|ئەتراپ|كوچا|بۇلۇڭ|چاسا|ئۆلچەم|پەسىل)|ئىككىنچى (?:دۇنيا|بىر)")
+_IDIOM = re.compile("(?:تۆت|ئۈچ) (?:كۆز|تەرەپ|تەرىپ|ئەتراپ|كوچا|بۇلۇڭ|چاسا|ئۆلچەم|ئوكسى|پەسىل)|ئىككىنچى (?:دۇنيا|بىر)")
 _OFF = re.compile(r"[^.،؛]{0,12}?(?:ئەرزان|ئېتىبار(?! باھا)|چۈشۈر|كېمەيت|تۆۋەنلىت)")
 _GROWN = re.compile(r"(?: \w{1,12})? (?:ئاش|ئېش|كۆپ|ئۆس|ئۆرل|ئارت|يۇقىرى)")
 _DOUBLED = re.compile(r"(?: قېتىم)? قاتل[اى]\w{0,12}")
@@ -79,9 +80,9 @@ def _certainty(text: str, number: Number, unit: q.Unit) -> Certainty:
     ordinal = "نچى" in number.suffix
     if not ordinal and re.search("لى[غگ]|ل[اە][رپ]|سى|مىز|ڭلار|يل", number.suffix):
         return Certainty.LOOSE
-    if _IDIOM.match(text, number.start) or (before.endswith(("نەچچە ", "قانچە ")) and number.value >= 10):
+    if _IDIOM.match(text, number.start):
         return Certainty.LOOSE
-    if number.pieces == 1 and number.value >= 100 and unit is q.BARE:
+    if number.pieces == 1 and number.value >= 100 and (unit is q.BARE or number.suffix):
         return Certainty.ONE if number.value > 100 and not number.suffix else Certainty.LOOSE
     if number.value == 1:
         idiom = before.endswith(("ھەر ", "ھېچ ", "مەلۇم ", "يەنە ")) or _NOT_A_COUNT.match(text, number.end)
@@ -111,12 +112,15 @@ def _number(text: str, number: Number) -> list[Quantity]:
         found = [_as_price(text, _measured(text, number, plain))]
     if number.value == HALF and found[0].unit in q.PLAIN and not text[number.start].isascii():
         return [kinds.half(number.start, number.end, Certainty.ONE)]
+    several = text.endswith(("نەچچە ", "قانچە "), 0, number.start) or re.match("لى[غگ]|ل[اە]پ", number.suffix)
+    if several and number.value >= 10 and not text[number.start].isascii():
+        return [q.roughly(each) for each in found]
     return [each.at_most(_certainty(text, number, each.unit)) for each in found]
 
 
 def _word(text: str, word: str, start: int, end: int) -> list[Quantity]:
-    if word in _EACH:
-        return [Quantity(Fraction(1), start, end, units.named(f"duration-{_EACH[word]}"), Certainty.ONE)]
+    if span := _EACH.get(word) or (word in _WITHIN and number_at(text, end + 1) and _WITHIN[word]):
+        return [Quantity(Fraction(1), start, end, units.named(f"duration-{span}"), Certainty.ONE)]
     if word == "ھەر":
         found, end = units.uyghur_at(text, end)
         lasting = found and found[0].dimension == "duration"

@@ -21,15 +21,17 @@ _WORDS: dict[str, Fraction | int] = {
     **dict.fromkeys(("تىرىليون", "تىرىللىيون", "تىرىلليون", "ترىليون", "ترىللىئون", "تىرلىيون"), 10**12),
 }
 _RAISED = {word[:-1] + "ى": value for word, value in _WORDS.items() if word.endswith("ە")}
-_VALUES = _WORDS | _RAISED | {"ئىكك": 2, "ئالت": 6, "يەتت": 7}
+_VALUES = _WORDS | _RAISED | {"ئىكك": 2, "ئالت": 6, "يەتت": 7, "سەكسىن": 80, "توقسىن": 90}
 _SUFFIX = (
     r"ى?نچى\w{0,12}|(?:ى|سى|ى?لى?سى|ى?مىز|ى?ڭلار|ە?يلى?[ەى]ن|ل[اە]ر|لى[غگ][اە]ن|ل[اە]پ)?"
     rf"(?:{CASE}|ل[ىۇۈ][قك]|چە)?(?:ل[اە]|مۇ|دۇر)?"
 )
 _WORD = rf"{'|'.join(_WORDS)}|(?:{'|'.join(_RAISED)})(?=[{LETTERS}]{{2}})|(?:ئىكك|ئالت|يەتت)(?=ەيل)"
-# يۈز is also "face", and "to happen" with بەر.
+_WORD += "|(?:سەكس|توقس)ىن(?=ى)"
+# يۈز is also "face", and "to happen" with بەر; چەت ئەللىك is a foreigner.
+_NO_NUMBER = "يۈز ب[ەې]ر|يۈز[ -]?تۇران|(?<=بىر )يۈزى|(?<=ئىككى )يۈزى|(?<=چەت )ئەللىك"
 _PIECE = re.compile(
-    rf"(?P<digits>{DIGITS})|(?!يۈز ب[ەې]ر|يۈز[ -]?تۇر|يۈزى)(?P<word>{_WORD})(?P<suffix>{_SUFFIX})(?![{LETTERS}])"
+    rf"(?P<digits>{DIGITS})|(?!{_NO_NUMBER})(?P<word>{_WORD})(?P<suffix>{_SUFFIX})(?![{LETTERS}])"
 )
 _GAP = re.compile(r"\s{0,2}(?:نەچچە (?=مى))?")
 _POINT = re.compile(" (?:(پۈتۈن)|چېكىت|نۇقتا) ")

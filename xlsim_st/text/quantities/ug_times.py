@@ -107,10 +107,13 @@ def dated(text: str, ordinal: Quantity) -> list[Quantity]:
     whole = replace(ordinal, end=found.end())
     if found["decade"] and ordinal.value % 10 == 0:
         return kinds.decade(whole)
+    if ordinal.value <= 12 and "يىللىق" in found[0]:
+        return []  # a grade at school
     if found["decade"] or found["year"]:
         return [kinds.year(replace(whole, unit=units.named("duration-year")))]
     if found["century"]:
         return [replace(whole, unit=q.CENTURY, certainty=Certainty.FIRM)]
     if found["month"]:
-        return [replace(whole, unit=q.MONTH)] if ordinal.value <= 12 else []
+        lasting = [units.named("duration-month")] if found["month"] == "ئېيى" else []
+        return [whole.in_units([q.MONTH, *lasting])] if ordinal.value <= 12 else []
     return [whole.in_units([q.DAY] if in_month else [q.DAY, units.named("duration-day")])]

@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     rf"|(?P<whole>{NUMERAL})\s?分之\s?(?P<share>{NUMERAL})"
     rf"|(?P<won>{zh_times.SMALL})\s?比\s?(?P<lost>{zh_times.SMALL})(?![.{SCALES}])|{zh_times.TIME}"
     r"|(?P<doubling>翻了?(?P<doubled>[一两二三四1-4])?番|[翻加]倍)"
-    rf"|(?P<each>每)(?!{zh_times.WEEKDAY})(?=[天日周年月]|个?(?:小时|星期|月))"
+    rf"|(?P<each>每)(?!{zh_times.WEEKDAY})(?=[天日周年月]|个?(?:小时|星期|月|季度))"
     rf"|(?P<century>上个?世纪)|(?P<value>{NUMERAL})|(?P<half>半)|(?P<implied>{'|'.join(zh_idioms.IMPLIED)})"
 )
 _NUMERAL = re.compile(f"(?P<value>{NUMERAL})")
@@ -25,11 +25,12 @@ _BOTH = re.compile("[这那這们們此]两|两[个個]?[人国者种]|两.{1,4}
 def _certainty(text: str, numeral: str, number: Quantity) -> Certainty:
     if numeral[0].isascii() or number.unit in (q.MONTH, q.DAY):
         return Certainty.EXACT
-    vague = text.endswith(tuple("几幾数數上"), 0, number.start) and numeral[0] in SCALES
     # A capital alone is a surname or an ordinary word, except in a sum of money.
     capital = numeral in "壹贰叁參肆伍陆陸柒捌玖拾" and number.unit.dimension != "CNY"
-    if vague or capital or numeral[0] in "百千万萬亿億佰仟" or (number.unit is q.BARE and len(numeral) == 1):
+    if capital or numeral[0] in "百千万萬亿億佰仟":
         return Certainty.LOOSE
+    if number.unit is q.BARE and len(numeral) == 1:
+        return Certainty.FIRM if number.value > 1 else Certainty.LOOSE
     if number.value == 1:
         return Certainty.ONE
     if number.unit in q.PLAIN and re.fullmatch(f"[{D}]{{2,}}", numeral):
@@ -54,6 +55,8 @@ def _numbers(text: str, at: re.Match[str]) -> list[Quantity]:
         else:
             read = zh_times.dated(text, number) or [zh_measures.measured(text, number)]
         found += [each.at_most(_certainty(text, choice, each)) for each in read]
+    if numeral[0] in SCALES and text.endswith(("几", "幾", "数", "數", "上", "数以"), 0, start):
+        return [q.roughly(each) for each in found]
     if len(choices) > 1:
         return [each.at_most(Certainty.FIRM) for each in found]
     if re.fullmatch(f"[{D}]{{2,3}}", numeral):  # 五一 and 九一八 are dates

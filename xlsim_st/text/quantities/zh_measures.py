@@ -72,6 +72,9 @@ def half(text: str, start: int) -> Quantity:
     """For a 半 at `start` that follows no number."""
     found, end = units.chinese_at(text, start + 1)
     if found:
-        return Quantity(_HALF, start, end, numeral=(start, start + 1)).in_units(found)
-    counted = text.endswith("一", 0, start) or CLASSIFIER.match(text, end) or text.startswith(("价", "数"), end)
+        certainty = Certainty.ONE if text.startswith("天", start + 1) else Certainty.EXACT  # "for ages"
+        return Quantity(_HALF, start, end, numeral=(start, start + 1)).in_units(found).at_most(certainty)
+    if CLASSIFIER.match(text, end):
+        return kinds.half(start, end, Certainty.FIRM)
+    counted = text.endswith("一", 0, start) or text.startswith(("价", "数"), end)
     return kinds.half(start, end, Certainty.ONE if counted else Certainty.LOOSE)

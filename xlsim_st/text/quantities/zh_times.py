@@ -45,13 +45,16 @@ def time_of_day(text: str, at: re.Match[str]) -> list[Quantity]:
     said = at["early"] or at["minute"] or "0"
     hours = [value(hour) for hour in alternatives(at["hour"])]
     minute = _MINUTES.get(said) or value(said)
-    sure = part or at["minutes"] or at["early"] or at["mark"][1:] or said in _MINUTES or "十" in said
-    decimal = not said.isascii() and not (said[0] == "零" and at["mark"] == "时")
-    if max(hours) > 24 or minute > 59 or (not sure and (decimal or text.endswith("第", 0, start))):
+    little = at["hour"] in "一两" and not (at["minute"] or text.startswith(("到", "至"), at.end()))
+    if little and at.start() - start == 1:
+        return []  # 晚一点 is "a little later"
+    # A time has 零 before a single minute: 九点五分 is 9.5 points.
+    minutes = said in _MINUTES or "十" in said or (at["minutes"] and (said.isascii() or said[0] == "零"))
+    sure = part or minutes or at["early"] or at["mark"][1:]
+    if max(hours) > 24 or minute > 59 or (not sure and (not said.isascii() or text.endswith("第", 0, start))):
         return []
     minute *= -1 if at["early"] or at["to"] else 1
     times = [kinds.clock(int(hour), minute, start, at.end(), part) for hour in hours]
-    little = at["hour"] in "一两" and not text.startswith(("到", "至"), at.end())
     doubtful = not sure and (little or _ITEMS.match(text, at.end()))
     return [time.at_most(Certainty.LOOSE) for time in times] if doubtful else times
 
