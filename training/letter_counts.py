@@ -44,7 +44,7 @@ def count_runs(texts: Iterable[str], letters: str, longest: int) -> dict[str, in
     return {run: count for run, count in sorted(runs.items()) if count >= _RAREST}
 
 
-def _uyghur(files: Files) -> Iterator[str]:
+def uyghur_texts(files: Files) -> Iterator[str]:
     records = [
         *corpora.ntrex_lines(files).values(),
         *corpora.tatoeba(files),
@@ -73,7 +73,7 @@ def main() -> None:
     files = Files(parser.parse_args().data_dir)
     foreign = list(_english_and_russian(files))
     counts = {
-        "ug": count_runs(map(clean, _uyghur(files)), LETTERS, 6),
+        "ug": count_runs(map(clean, uyghur_texts(files)), LETTERS, 6),
         "en": count_runs(foreign, "a-z", 5),
         "ru": count_runs(foreign, "а-яё", 5),
     }

@@ -34,11 +34,11 @@ TAG = (
     r"|\[/?(?:[bius]|url|img|color|size|quote|code)(?:=[^\[\]\s]{1,300})?\]"
     r"|\{\\[a-z][^{}]{0,100}\}|\\[nrt]"
 )
-ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9.]{1,40});"
+ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9.]{1,40});|&nbsp"
 
 _IN_URL = r"[A-Za-z0-9._~:/?#@!$&*+,;=%{}|-]"
 # Brackets belong to an address only in pairs, and the mark that ends the sentence never does.
-_REST = rf"(?:{_IN_URL}|\({_IN_URL}{{1,100}}+\))*(?<![.,;:!?*~|{{-])"
+_REST = rf"(?:(?![,;]https?:){_IN_URL}|\({_IN_URL}{{1,100}}+\))*(?<![.,;:!?*~|{{-])"
 _START = r"(?<![A-Za-z0-9_.@-])"
 _HOST = r"(?:[A-Za-z0-9][A-Za-z0-9-]{0,62}+\.){1,8}"
 _DOMAINS = "com|org|net|edu|gov|info|biz|io|cn|kz|uk|ru|tr|de|jp|hk|tw|tv|app|dev"

@@ -126,8 +126,7 @@ def _counts(given: str, text: str) -> Iterator[Found]:
             yield from (Found("placeholder", at, at + 1, " ") for at in signs)
 
 
-def masked(text: str, codes: Iterable[Found], mask: str = _TAKEN) -> str:
-    """`text` at its own length, with `mask` for each character of the codes, which come in order."""
+def _masked(text: str, codes: Iterable[Found], mask: str = _TAKEN) -> str:
     parts, done = [], 0
     for code in codes:
         parts += [text[done : code.start], mask * (code.end - code.start)]
@@ -135,8 +134,10 @@ def masked(text: str, codes: Iterable[Found], mask: str = _TAKEN) -> str:
     return "".join(parts) + text[done:]
 
 
-@lru_cache(maxsize=512)  # each check asks again about the pairs in hand
+@lru_cache(maxsize=300)  # each check asks again about the pairs in hand
 def _find(given: str) -> tuple[Found, ...]:
+    if not _ANY.search(given):
+        return ()
     passes = (
         *(_choices, _markdown_links, _bracketed_keys, _tokens, lambda text: _counts(given, text)),
         *(_numbered, _emphases, _emphases, _headings, _key),
@@ -145,7 +146,7 @@ def _find(given: str) -> tuple[Found, ...]:
     for find in passes:
         if new := sorted(find(text), key=lambda code: code.start):
             found += new
-            text = masked(text, new)
+            text = _masked(text, new)
     return tuple(sorted(found, key=lambda code: code.start))
 
 
@@ -156,4 +157,14 @@ def find_codes(text: str) -> list[Found]:
     >>> [(code.kind, text[code.start : code.end]) for code in find_codes(text)]
     [('tag', '<b>'), ('placeholder', '%1$s'), ('tag', '</b>'), ('mnemonic', '(&S)')]
     """
-    return list(_find(text)) if _ANY.search(text) else []
+    return list(_find(text))
+
+
+def masked(text: str, mask: str = _TAKEN) -> str:
+    """`text` at its own length, with `mask` for each character of its codes."""
+    return _masked(text, _find(text), mask)
+
+
+def links_in(text: str) -> list[tuple[int, int]]:
+    """The links of a tag, which `find_codes` takes whole."""
+    return [link.span() for link in re.finditer(code_patterns.LINK, text)]

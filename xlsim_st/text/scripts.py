@@ -5,13 +5,15 @@ from typing import Literal
 
 import regex
 
-from .spelling import LETTERS, clean
+from .neighbours import is_foreign
+from .spelling import clean
 from .to_arabic import Draft, plain_words
 
 _HAN = regex.compile(r"\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
-_ARABIC_WORD = re.compile(f"[{LETTERS}\u0621-\u064a]+")
-_NOT_UYGHUR, _ONLY_UYGHUR = re.compile("[ءآأإةثحذصضطظع]"), re.compile("[ېۇۆۈڭۋ]")
+_ARABIC_WORD = re.compile("[\u0621-\u064a\u0671-\u06d3\u06d5]+")
+_LOWER_CASE = re.compile("[a-zß-ԯ]+")
+_GLOSS = regex.compile(r"[(（«“《]\p{Han}{1,12}[)）»”》]")
 _LETTERS_PER_HAN = 3
 # The start of a text tells its language as well as the whole does.
 _SAMPLE = 1000
@@ -23,10 +25,12 @@ def _is_uyghur(text: str, odds: float) -> bool:
     """Whether `text` is Uyghur in Latin or Cyrillic script."""
     if _ARABIC_WORD.search(text):
         return False
-    letters = sum(map(len, plain_words(text)))
-    han = _LETTERS_PER_HAN * len(_HAN.findall(text))
+    han = _LETTERS_PER_HAN * len(_HAN.findall(_GLOSS.sub("", text)))
+    if len(text) <= han or sum(map(len, plain_words(text))) <= han:
+        return False
+    draft = Draft(text.strip()[:_SAMPLE])
     # Beside Chinese, Latin letters are mostly pinyin and product names.
-    return letters > han and Draft(text.strip()[:_SAMPLE]).evidence > (3 * _PROVEN if han else odds)
+    return draft.evidence > (3 * _PROVEN if han else odds) and not is_foreign(draft.prose, draft.script)
 
 
 def transliterations(text: str, uyghur: bool) -> list[tuple[int, int, str]]:
@@ -70,9 +74,10 @@ def language(text: str) -> Literal["zh", "ug"] | None:
         return "ug"
     han, arabic = len(_HAN.findall(text)), _ARABIC_WORD.findall(text)
     # Capitalised words are names, which belong to no language.
-    prose = sum(word.islower() for word in plain_words(text))
-    if not (han or arabic) or prose > 2 + han + 2 * len(arabic):
+    most = 2 + han + 2 * len(arabic)
+    prose = sum(map(str.islower, plain_words(text))) if len(_LOWER_CASE.findall(text)) > most else 0
+    if not (han or arabic) or prose > most:
         return None
     if _LETTERS_PER_HAN * han >= sum(map(len, arabic)):
         return None if 3 * len(_KANA.findall(text)) > han else "zh"
-    return None if len(_NOT_UYGHUR.findall(text)) > 1 and not _ONLY_UYGHUR.search(text) else "ug"
+    return None if is_foreign(" ".join(arabic), "arabic") else "ug"

@@ -1,5 +1,6 @@
 """Rewrite a Latin or Cyrillic text in Arabic script, and weigh whether it is Uyghur at all."""
 
+import re
 from typing import NamedTuple
 
 import regex
@@ -21,6 +22,7 @@ _VERBATIM = (
     r"|(?<!\w)(?:[A-Z][A-Za-z]{0,3}|[a-z]{1,2})[0-9]++|[0-9],(?=[0-9]{3}|[0-9]{1,2}\b)"
 )
 _TOKEN = regex.compile(rf"{_VERBATIM}|(?P<word>{_LETTER}++(?:[{APOSTROPHES}]{_LETTER}++)*+)|(?P<mark>[,;?])")
+_ANY_LETTER = re.compile("[A-Za-zÀ-ԯ]")
 _MARKS = {",": "،", ";": "؛", "?": "؟"}
 _ENDING = r"(?:l[ae]r|si)?(?:ni(?:ng)?|[dt](?:[ae]|in|iki|ek)|gha|qa|[gk]e|l[iu][qk]|siz|mu)"
 _NAME_AND_ENDING = regex.compile(rf"([A-Z]{{2,}})({_ENDING})|(.{{2,40}})[{APOSTROPHES}]({_ENDING})")
@@ -46,7 +48,7 @@ class Word(NamedTuple):
 
 def plain_words(text: str) -> list[str]:
     """The Latin and Cyrillic words outside addresses, placeholders and markup."""
-    return [at["word"] for at in _TOKEN.finditer(text) if at["word"]]
+    return [at["word"] for at in _TOKEN.finditer(text) if at["word"]] if _ANY_LETTER.search(text) else []
 
 
 def _is_name(word: str, folded: str, shouting: bool) -> bool:
@@ -92,6 +94,7 @@ class Draft:
         in_cyrillic = any(cyrillic) and (
             sum(cyrillic) >= sum(at[0].islower() for at in found) - sum(cyrillic) or len(found) < 4
         )
+        self.script = "cyrillic" if in_cyrillic else "latin"
         shouting = text.isupper() and any(len(at[0]) > 4 for at in found)
         words = []
         for at, own_script in zip(found, cyrillic, strict=True):
@@ -99,6 +102,11 @@ class Draft:
             words.append(Word(at, folded, own_script != in_cyrillic or _is_name(at[0], folded, shouting)))
         self._typing = _likeliest_typing([word.folded for word in words if not word.named])
         self._words = [w if w.named else w._replace(reading=read_word(w.folded, self._typing)) for w in words]
+
+    @property
+    def prose(self) -> str:
+        """The words that can tell the language."""
+        return " ".join(word.at[0] for word in self._words if not word.named)
 
     @property
     def evidence(self) -> float:
