@@ -70,7 +70,7 @@ def foreign_odds(text: str, script: str) -> float:
             return -_MOST_AGAINST
         if not any(map(_neighbours(script).is_suspect, words(text, script))):
             return 0.0
-    elif len(typed) == 1 and not _NEVER_UYGHUR.search(text.lower()):
+    if len(typed) == 1 and not _NEVER_UYGHUR.search(text.lower()):
         return 0.0  # one word may be a loan
     each_word = []
     for place, token in enumerate(typed):
