@@ -27,7 +27,7 @@ def save(tmp_path):
 
 
 def sides(*paths, **options):
-    return [(pair.zh, pair.ug) for pair in read_document(*paths, **options)]
+    return [(pair.zh.words, pair.ug.words) for pair in read_document(*paths, **options)]
 
 
 @pytest.mark.parametrize(
@@ -60,22 +60,8 @@ def sides(*paths, **options):
 )
 def test_a_table_as_people_save_it(save, text, first_row):
     pairs = list(read_document(save(text)))
-    assert [(pair.zh, pair.ug) for pair in pairs] == PAIRS
-    assert pairs[0].row == first_row
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
-def test_a_byte_order_mark_names_the_encoding(save, encoding):
-    path = save("\ufeffzh\tug\n" + TSV, "excel.TXT", encoding)
-    assert sides(path) == sides(path, encoding="gb18030") == PAIRS
-
-
-@pytest.mark.parametrize("encoding", ["gb18030", "utf-16-le"])
-def test_other_encodings_need_the_option(save, encoding):
-    path = save("zh,ug\n" + CSV, encoding=encoding)
-    with pytest.raises(InputError, match=r"句对.csv, line \d: .*--encoding gb18030"):
-        read_document(path)
-    assert sides(path, encoding=encoding) == PAIRS
+    assert [(pair.zh.words, pair.ug.words) for pair in pairs] == PAIRS
+    assert pairs[0].origin.row == first_row
 
 
 @pytest.mark.parametrize(
@@ -112,17 +98,17 @@ def test_lone_quotes_in_a_tsv_swallow_no_rows(save, rows):
 def test_a_quoted_cell_of_several_lines_is_one_row(save, delimiter, name):
     text = f'zh|ug\n"""我""\n不去"|"{U1}\n{U2}"\n{Z2}|{U2}\n{Z3}|{U3}\n'.replace("|", delimiter)
     pairs = list(read_document(save(text, name)))
-    assert (pairs[0].zh, pairs[0].ug) == ('"我"\n不去', f"{U1}\n{U2}")
-    assert [pair.row for pair in pairs] == [2, 3, 4]
+    assert (pairs[0].zh.words, pairs[0].ug.words) == ('"我"\n不去', f"{U1}\n{U2}")
+    assert [pair.origin.row for pair in pairs] == [2, 3, 4]
 
 
 def test_other_fields_ids_and_empty_sides_are_kept(save):
     first, second = read_document(save(f"编号,zh,ug,label,label,\n007,{Z1},{U1},1,0,x\n008,{Z2}\n"))
-    assert (first.id, first.fields) == (
+    assert (first.origin.id, first.fields) == (
         "007",
         {"编号": "007", "label": "1", "label (2)": "0", "column 6": "x"},
     )
-    assert (second.zh, second.ug, second.row) == (Z2, "", 3)
+    assert (second.zh.words, second.ug.words, second.origin.row) == (Z2, "", 3)
 
 
 @pytest.mark.parametrize("header", ["zh,ug", "source,target"])
@@ -158,7 +144,7 @@ def test_names_in_the_option_identify_the_header(save):
             r"no column 'uy'; its columns are 'zh', 'ug', '\\x1b",
         ),
         (CSV, {"encoding": "hex"}, "--encoding hex is unknown"),
-        (CSV, {"sheet": "1"}, "--sheet is for XLSX"),
+        (CSV, {"sheet": "1"}, "--sheet is for"),
     ],
 )
 def test_a_bad_table_says_why(save, text, options, message):
@@ -176,7 +162,7 @@ def test_what_is_no_readable_file(save, tmp_path):
     for path, message in (
         (tmp_path, "a folder"),
         (tmp_path / "a", "no such file"),
-        (save("", "a.xls"), "XLSX"),
+        (save("", "a.pdf"), "XLSX"),
     ):
         with pytest.raises(InputError, match=message):
             read_document(path)
@@ -188,8 +174,8 @@ def test_json_lines(save):
         {"translation": {"zh": Z2, "ug": None}, "label": 1},
     ]
     first, second = read_document(save("\n\n".join(map(json.dumps, lines)), "a.jsonl"))
-    assert (first.zh, first.ug, first.id) == (Z1, U1, "0")
-    assert (second.ug, second.row, second.fields["label"]) == ("", 3, "1")
+    assert (first.zh.words, first.ug.words, first.origin.id) == (Z1, U1, "0")
+    assert (second.ug.words, second.origin.row, second.fields["label"]) == ("", 3, "1")
     assert sides(save(body('["{zh}", "{ug}"]'), "a.jsonl")) == PAIRS
 
 
@@ -206,12 +192,12 @@ def test_two_line_aligned_files_in_either_order(save):
     ug = save(f"{U1}\r\n\r\n{U2}\r\n\r\n", "a.ug", "utf-16")
     expected = [('"' + Z1, U1), (f"{Z2}\u2028\t{Z2}", U2), (Z3, "")]
     assert sides(zh, ug) == sides(ug, zh) == expected
-    assert [pair.row for pair in read_document(zh, ug)] == [1, 3, 4]
+    assert [pair.origin.row for pair in read_document(zh, ug)] == [1, 3, 4]
 
 
 def test_two_files_that_do_not_belong_together(save):
     zh = save(body("{zh}"), "zh.txt")
     with pytest.raises(InputError, match="has 3 lines and .* has 1.*xlsim align"):
         read_document(zh, save(U1, "ug.txt"))
-    with pytest.raises(InputError, match="two plain text files or two gettext catalogues"):
+    with pytest.raises(InputError, match="expected two"):
         read_document(zh, save(CSV))

@@ -60,21 +60,25 @@ def pair_columns(path: Path, table: Table, chosen: Sequence[str]) -> tuple[int, 
     return (second, first) if are_swapped(found[first], found[second]) else (first, second)
 
 
+def _is_uyghur(table: Table, place: int) -> bool:
+    """Whether a column holds Uyghur, or by its name is waiting for it."""
+    found, name = languages(cells[place] for cells in table.sample), table.header[place]
+    is_named = named_language(name) == "ug" or names_a_side(name)
+    return 5 * found["ug"] > found.total() or (is_named and 2 * found[None] <= found.total())
+
+
 def _holds_pairs(table: Table, zh: int, ug: int) -> bool:
-    """Whether these columns hold both languages, or Chinese that waits for its translation."""
-    chinese, uyghur = (languages(cells[place] for cells in table.sample) for place in (zh, ug))
-    named = [bool(named_language(table.header[at]) or names_a_side(table.header[at])) for at in (zh, ug)]
-    if all(named):
-        return bool(chinese["zh"] or uyghur["ug"])
-    return bool(chinese["zh"]) and 5 * uyghur["ug"] > uyghur.total()
+    has_text = any(languages(cells[at] for cells in table.sample).keys() - {None} for at in (zh, ug))
+    return has_text and _is_uyghur(table, ug)
 
 
 def pair_tables(
     path: Path, tables: Sequence[Table], chosen: Sequence[str]
 ) -> tuple[list[tuple[Table, int, int]], list[str]]:
     """A file's tables of pairs with the places of their two sides, and a note on each that is left out."""
+    likely = [each for each in tables if any(_is_uyghur(each, at) for at in range(len(each.header)))]
     fitting, errors = [], []
-    for table in tables:
+    for table in likely or tables:
         try:
             fitting.append((table, *pair_columns(path, table, chosen)))
         except MissingColumn as error:
