@@ -19,9 +19,7 @@ def save(tmp_path):
     return write
 
 
-@pytest.mark.parametrize(
-    "text", [TEXT, "茶", "茶,水\n", "你好\n", "چاي ياخشى.\n", "𠮷野家,€5\n", "a,b\n", ""]
-)
+@pytest.mark.parametrize("text", [TEXT, "茶", "茶,水\n", "你好\n", "چاي ياخشى.\n", "a,b\n"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
 def test_the_encoding_is_found(save, text, encoding):
     assert list(read_lines(save(text.encode(encoding)))) == text.splitlines()

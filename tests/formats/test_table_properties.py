@@ -68,6 +68,8 @@ def test_a_correction_reads_back(tmp_path, name, seed):
     new = {"zh": f"{text(chance)}{zh[:cut]}茶{text(chance)}{zh[cut + 1 :]}", "ug": ug + text(chance)}
     if name.endswith("docx"):  # blank lines around a cell's text are spacing
         new = {side: words.strip("\n") for side, words in new.items()}
+    if name.endswith("tsv"):  # a tab beside a line break may be refused, as too like rows of their own
+        new = {side: words.replace("\t", "") for side, words in new.items()}
     assert pairs(corrected(path, tmp_path, {0: new})) == [(new["zh"], new["ug"]), *others]
 
 

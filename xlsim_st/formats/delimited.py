@@ -12,6 +12,7 @@ from typing import NamedTuple
 from xlsim_st.errors import InputError
 from xlsim_st.formats.format import Edit, Format, Options
 from xlsim_st.formats.lines import (
+    MAX_LINE,
     encoding_notes,
     encoding_of,
     in_place_of,
@@ -38,7 +39,11 @@ class _Layout(NamedTuple):
 
 
 def _layout(path: Path, encoding: str | None) -> _Layout:
-    sample = list(islice(read_lines(path, encoding), _SAMPLE))
+    sample, size = [], 0
+    for line in islice(read_lines(path, encoding), _SAMPLE):
+        sample.append(line)
+        if (size := size + len(line)) > MAX_LINE:
+            break
     if sample and (stated := _SEPARATOR_LINE.fullmatch(sample[0])):
         return _Layout(*layout(path, sample[1:], stated[1], ""), 1)
     usual, others = {".csv": (",", "\t;|,"), ".tsv": ("\t", "\t;|,")}.get(path.suffix.lower(), ("\t", ""))

@@ -66,9 +66,9 @@ def raw_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     with open(path, encoding=encoding, errors="surrogateescape", newline="") as file:
         try:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 3), ""), 1):
-                if found := NOT_TEXT.search(line):
+                if NOT_TEXT.search(line):
                     cause = f"not {encoding} text; {ENCODING_HINT}"
-                    if found[0] == "\0":
+                    if "\0" in line:
                         cause = f"holds a NUL character, so is {cause} or --encoding utf-16-le"
                     raise InputError(f"{path}, line {number}: {cause}")
                 if len(line.rstrip("\r\n")) > MAX_LINE:

@@ -47,5 +47,7 @@ def unguarded(cell: str) -> str:
 
 def delimited_row(cells: Iterable[object], delimiter: str) -> str:
     """A row of a CSV or TSV, without its ending, that a spreadsheet shows and we read back as given."""
-    texts = ("" if cell is None else as_text(cell) if isinstance(cell, str) else str(cell) for cell in cells)
-    return delimiter.join(spelt(text, delimiter) for text in texts)
+    texts = ["" if cell is None else as_text(cell) if isinstance(cell, str) else str(cell) for cell in cells]
+    # Quotes around only one such cell of a TSV could be two lone quotes, on rows of their own.
+    like = '"' if delimiter == "\t" and any("\t" in text for text in texts) else ""
+    return delimiter.join(spelt(text, delimiter, like) for text in texts)

@@ -137,7 +137,7 @@ def test_corrections_reach_their_cells_and_no_others(tmp_path, name):
     assert [list(pair) for pair in pairs(out)] == expected
     if name.endswith("xlsx"):
         assert changed_parts(CASES / name, out) == SHEETS
-        assert [run.text for run in runs(sheet_of(out, "通知")["A3"]) if run.font.b] == ["片"]
+        assert "".join(run.text for run in runs(sheet_of(out, "通知")["A3"]) if run.font.b) == "3片"
     else:
         assert changed_parts(CASES / name, out) == ["content.xml"]
         assert "片</text:span>" in parts(out)["content.xml"].decode()

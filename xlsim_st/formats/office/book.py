@@ -112,8 +112,10 @@ class Book:
         for element in self.package.elements(self.sheets[name], f"{X}row", f"{X}mergeCell"):
             if element.tag == f"{X}row":
                 number = row_number(element, number)
-                require_columns(f"{grid.where}, row {number}", len(element))
-                grid.add(number, {at: self.text(cell) for at, cell in placed_cells(element) if len(cell)})
+                grid.require_row(number)
+                if len(element):
+                    require_columns(f"{grid.where}, row {number}", len(element))
+                    grid.add(number, {at: self.text(cell) for at, cell in placed_cells(element) if len(cell)})
             else:
                 left, top, _, bottom = range_boundaries(element.get("ref"))
                 grid.merge(top or 1, bottom or MAX_ROWS, (left or 1) - 1)

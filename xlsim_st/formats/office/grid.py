@@ -63,7 +63,7 @@ class Grid:
         if bottom > top:
             self._merges.setdefault(top, {})[column] = bottom
 
-    def _fill_merges(self) -> None:
+    def _fill_merges(self, used: set[int]) -> None:
         """Give a merged cell's text to the rows beside it that hold something of their own."""
         running: dict[int, tuple[int, int]] = {}
         for number in sorted(self._rows.keys() | self._merges.keys()):
@@ -73,11 +73,11 @@ class Grid:
                 for column, (top, _) in running.items():
                     cells[column], self._tops[number, column] = self._rows.get(top, {}).get(column, ""), top
                     self.budget.spend("characters", len(cells[column]))
-            running |= {column: (number, bottom) for column, bottom in self._merges.get(number, {}).items()}
+            running |= {at: (number, end) for at, end in self._merges.get(number, {}).items() if at in used}
 
     def table(self, expected: Collection[str]) -> Table:
-        self._fill_merges()
         used = {column for cells in self._rows.values() for column in cells}
+        self._fill_merges(used)
         columns = [*range(NARROW), *sorted(column for column in used if column >= NARROW)]
         places = {column: place for place, column in enumerate(columns)}
         require_area(self.where, len(self._rows), places[max(used, default=0)] + 1)

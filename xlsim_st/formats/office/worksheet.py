@@ -13,6 +13,8 @@ from xlsim_st.formats.office.book import X, escaped, placed_cells, row_number
 from xlsim_st.formats.table.limits import MAX_CELL, NARROW
 
 Run = tuple[str, Any]  # text, and its font or None
+_FONT = "b i strike condense extend outline shadow u vertAlign sz color rFont family charset scheme"
+_FONT_ORDER = {X + name: place for place, name in enumerate(_FONT.split())}  # as Excel writes it
 _BEFORE_FILTER = ("sheetData", "sheetCalcPr", "sheetProtection", "protectedRanges", "scenarios")
 
 
@@ -86,7 +88,8 @@ class Worksheet:
         for text, font in runs:
             run = string if len(runs) == 1 and font is None else SubElement(string, f"{X}r")
             if font is not None:
-                run.append(deepcopy(font))
+                run.append(font := deepcopy(font))
+                font[:] = sorted(font, key=lambda each: _FONT_ORDER.get(each.tag, len(_FONT_ORDER)))
             words = SubElement(run, f"{X}t", {"{http://www.w3.org/XML/1998/namespace}space": "preserve"})
             words.text = escaped(text)
 

@@ -27,10 +27,9 @@ def _swallows(cells: list[str], lines: list[str], width: int) -> bool:
     """Whether two lone quotes of a TSV met by chance, as opposed to Excel's quotes around one cell."""
     if not any("\t" in cell or "\n" in cell for cell in cells):
         return False
-    if all(_are_rows(lines, width)):
-        return True
-    joins_rows = any("\t" in cell and "\n" in cell for cell in cells)
-    return joins_rows and (len(cells) != width or all("\t" in line for line in lines if line))
+    if len(cells) > 1 and all(cell.startswith('"') for cell in as_written("\n".join(lines), "\t", True)):
+        return False
+    return all(_are_rows(lines, width)) or any("\t" in cell and "\n" in cell for cell in cells)
 
 
 def cut_rows(where: object, lines: Iterator[str], delimiter: str, width: int) -> Iterator[Cut]:
