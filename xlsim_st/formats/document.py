@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from xlsim_st.errors import InputError
+from xlsim_st.formats.catalogue.inline import Original
+from xlsim_st.formats.folder.tables import read_folders
 from xlsim_st.formats.format import Options
-from xlsim_st.formats.lines import require_file
-from xlsim_st.formats.registry import format_of, read_tables
-from xlsim_st.formats.table.columns import pair_columns
-from xlsim_st.formats.table.header import distinct
+from xlsim_st.formats.registry import format_of, join_files, read_tables
+from xlsim_st.formats.table.build import MissingColumn
+from xlsim_st.formats.table.columns import pair_tables
+from xlsim_st.formats.table.header import distinct, fold
 from xlsim_st.formats.table.rows import Table
-from xlsim_st.segment import Origin, Segment, Text
+from xlsim_st.segment import Origin, Segment, Side, Text
+
+_SOURCE = re.compile("(?<![a-z])(?:source|src|original|msgid)(?![a-z])|原文|源文|源语|ئەسلى")
 
 
 def _text(cell: str) -> Text:
@@ -27,12 +32,16 @@ class Pairs:
     zh_column: int
     ug_column: int
 
-    @property
+    @cached_property
     def header(self) -> list[str]:
         """The table's, with a side that has no name called zh or ug."""
         sides = {self.zh_column: "zh", self.ug_column: "ug"}
         names = enumerate(self.table.header)
         return distinct(sides.get(at, name) if name == f"column {at + 1}" else name for at, name in names)
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return self.table.files or (self.table.file,)
 
     def cells(self, segment: Segment) -> list[object]:
         """A segment's whole row again, in the header's order."""
@@ -42,10 +51,13 @@ class Pairs:
     def __iter__(self) -> Iterator[Segment]:
         sides = self.zh_column, self.ug_column
         others = {at: name for at, name in enumerate(self.header) if at not in sides}
+        named = [bool(_SOURCE.search(fold(self.header[at]))) for at in sides]
         for row in self.table:
+            zh, ug = (row.cells[at] for at in sides)
+            source: Side = "ug" if named == [False, True] or isinstance(ug, Original) else "zh"
             origin = Origin(self.table.file, self.table.sheet, row.number, row.id, row.part)
             fields = {name: row.cells[at] for at, name in others.items()}
-            yield Segment(_text(row.cells[sides[0]]), _text(row.cells[sides[1]]), origin, row.state, fields)
+            yield Segment(_text(zh), _text(ug), origin, row.state, fields, source)
 
 
 @dataclass(frozen=True)
@@ -56,10 +68,17 @@ class Document:
     options: Options = Options()
     notes: Sequence[str] = ()  # what was chosen or left out, to tell the user
 
+    @cached_property
+    def _parts(self) -> dict[tuple[str | None, str | None], Pairs]:
+        return {(part.table.file, part.table.sheet): part for part in self.parts}
+
+    @property
+    def files(self) -> list[Path]:
+        """Every file that is read."""
+        return [*map(Path, dict.fromkeys(file for part in self.parts for file in part.files))]
+
     def part_of(self, origin: Origin) -> Pairs:
-        return next(
-            part for part in self.parts if (part.table.file, part.table.sheet) == (origin.file, origin.sheet)
-        )
+        return self._parts[origin.file, origin.sheet]
 
     def __len__(self) -> int:
         return sum(part.table.size for part in self.parts)
@@ -74,6 +93,28 @@ def _layout(pairs: Pairs) -> str:
     return f"Chinese from “{zh}” and Uyghur from “{ug}”{header}"
 
 
+def _one_file(
+    path: Path, columns: str | Sequence[str] | None, encoding: str | None, sheet: str | None
+) -> Document:
+    chosen = re.split("[,，]", columns) if isinstance(columns, str) else list(columns or ())
+    if chosen and len(chosen) != 2:
+        raise InputError(f"--columns expects two names or numbers, as in 2,3; got {','.join(chosen)!r}")
+    options = Options(encoding, sheet, [name for name in chosen if not name.strip().isdigit()])
+    tables = read_tables(path, options)
+    try:
+        paired, left_out = pair_tables(path, tables, chosen)
+    except MissingColumn as error:
+        if chosen or not (tables[0].separate_ids and format_of(path).join):
+            raise
+        raise InputError(
+            f"{path}: holds only one of Chinese and Uyghur; give the other's file too"
+        ) from error
+    parts = [Pairs(*each) for each in paired]
+    layouts = [f"{part.table.sheet}: " * (len(tables) > 1) + _layout(part) for part in parts]
+    notes = dict.fromkeys(note for part in parts for note in part.table.notes)
+    return Document(parts, options, [*notes, *left_out, *layouts])
+
+
 def read_document(
     path: str | Path,
     second: str | Path | None = None,
@@ -82,27 +123,21 @@ def read_document(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Document:
-    """Read segments, with the files or columns in either order. Any fault in the files is raised here.
+    """Read segments, with the files, folders or columns in either order. Any fault in them is raised here.
 
     `columns` is two names or numbers, as a sequence or with a comma between them.
     """
-    if second is None:
-        chosen = re.split("[,，]", columns) if isinstance(columns, str) else list(columns or ())
-        if chosen and len(chosen) != 2:
-            raise InputError(f"--columns expects two names or numbers, as in 2,3; got {','.join(chosen)!r}")
-        options = Options(encoding, sheet, [name for name in chosen if not name.strip().isdigit()])
-        parts = [
-            Pairs(table, *pair_columns(Path(path), table, chosen)) for table in read_tables(path, options)
-        ]
-        return Document(
-            parts, options, [note for part in parts for note in (*part.table.notes, _layout(part))]
-        )
-    first, second = require_file(path), require_file(second)
+    paths, options = [Path(each) for each in (path, second) if each is not None], Options(encoding)
+    folders = [each for each in paths if each.is_dir()]
+    if second is None and not folders:
+        return _one_file(paths[0], columns, encoding, sheet)
     if columns or sheet:
-        raise InputError("--columns and --sheet are for one table, not for two files")
-    join = format_of(first).join
-    if not join or format_of(second).join is not join:
-        raise InputError(f"{first} and {second}: expected two plain text files or two gettext catalogues")
-    if not (table := join(first, second, Options(encoding))).size:
-        raise InputError(f"{first} and {second} hold no text")
-    return Document([Pairs(table, 0, 1)], Options(encoding), table.notes)
+        raise InputError("--columns and --sheet are for one table, not for two files or a folder")
+    if folders == paths:
+        found, left_out = read_folders(folders, options)
+        parts = [Pairs(*each) for each in found]
+        count = len({file for part in parts for file in part.files})
+        notes = [*(note for part in parts for note in part.table.notes), *left_out]
+        return Document(parts, options, [*notes, f"read {count:,} file{'s' * (count != 1)}"])
+    table = join_files(paths[0], paths[1], options)
+    return Document([Pairs(table, 0, 1)], options, table.notes)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, replace
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import regex
@@ -13,9 +15,10 @@ from xlsim_st.formats.format import Options
 from xlsim_st.formats.lines import require_file
 from xlsim_st.formats.registry import read_tables
 from xlsim_st.formats.table.columns import pair_tables
-from xlsim_st.formats.table.header import fold, named_language
-from xlsim_st.formats.table.rows import Table
+from xlsim_st.formats.table.header import distinct, fold, named_language
+from xlsim_st.formats.table.rows import Row, Table
 from xlsim_st.formats.tbx import read_concepts
+from xlsim_st.text.scripts import language
 
 _FORBIDDEN = re.compile(
     r"forbid|prohibit|deprecat|supersed|obsolete|banned|avoid|reject|black ?list"
@@ -28,7 +31,11 @@ _ASIDE = re.compile(
     r"definition|description|explanation|context|example|note|comment|domain|subject|category"
     r"|定义|释义|解释|说明|描述|例句|示例|语境|备注|注释|领域|类别|分类|词性|来源|ئىزاھ|مىسال|ساھە"
 )
-_TITLES = re.compile(r"(?:terms?|术语|词条|词语|词汇|名词|译名|译法|译文|ئاتالغۇ|سۆز|تەرجىمە|تەرجىمىسى)")
+_TERMS = re.compile(
+    r"term|source|target|术语|词[条语汇]|名词|译[名法文]|原文|"
+    r"[中维汉][文语]|ئاتالغۇ|تەرجىم|ئۇيغۇر|خەنزۇ"
+)
+_NAMES = (_FORBIDDEN, _STATUS, _VARIANTS, _ASIDE, _TERMS)
 _YES = re.compile(r"y(?:es)?|true|[1x是✓√]|ھەئە")
 _NO = re.compile(r"no?|false|[0否无/—–-]*|n/a|none|ياق|يوق")
 # A slash or a comma inside TCP/IP or 1,000 parts nothing.
@@ -53,6 +60,26 @@ def _named(header: Sequence[str], names: re.Pattern[str]) -> list[int]:
     return [place for place, name in enumerate(header) if names.search(fold(name))]
 
 
+def _with_header(table: Table) -> Table:
+    """The table's reader may not know a glossary's names for its columns, and take them for data."""
+    if table.header_row:
+        return table
+    for place, top in enumerate(islice(table, 5), 1):
+        known = [cell for cell in top.cells if any(names.search(fold(cell)) for names in _NAMES)]
+        is_pair = {"zh", "ug"} <= set(map(language, top.cells))
+        if len(known) >= (3 if is_pair else 2):
+            sample = [row.cells for row in islice(table, place, place + 500)] or table.sample
+            rows = partial(_after, table, place)
+            return replace(
+                table, header=distinct(top.cells), header_row=top.number, sample=sample, stream=rows
+            )
+    return table
+
+
+def _after(table: Table, count: int) -> Iterator[Row]:
+    return islice(table, count, None)
+
+
 def _only_terms(table: Table) -> Table:
     """With the other columns hidden from the choice of the two sides."""
     others = {at for names in (_FORBIDDEN, _STATUS, _VARIANTS, _ASIDE) for at in _named(table.header, names)}
@@ -67,10 +94,7 @@ def _rows(table: Table, header: Sequence[str], zh: int, ug: int) -> Iterator[tup
     """Each row's term, and whether the row as a whole is marked as forbidden."""
     banned, statuses = _named(header, _FORBIDDEN), _named(header, _STATUS)
     extra = [at for at in _named(header, _VARIANTS) if at not in banned and at not in statuses]
-    for place, row in enumerate(table):
-        cells = row.cells
-        if not place and _TITLES.fullmatch(fold(cells[zh])) and not table.header_row:
-            continue
+    for cells in (row.cells for row in table):
         ticked = [
             at for at in banned if _YES.fullmatch(fold(cells[at])) or _FORBIDDEN.fullmatch(fold(cells[at]))
         ]
@@ -84,9 +108,15 @@ def _rows(table: Table, header: Sequence[str], zh: int, ug: int) -> Iterator[tup
 
 
 def _from_tables(path: Path, encoding: str | None) -> Iterator[Term]:
-    tables = read_tables(path, Options(encoding))
+    tables = [*map(_with_header, read_tables(path, Options(encoding)))]
     headers = {table.sheet: table.header for table in tables}
-    paired, _ = pair_tables(path, [*map(_only_terms, tables)], ())
+    try:
+        paired, _ = pair_tables(path, [*map(_only_terms, tables)], ())
+    except InputError as error:  # its advice, --columns, is not for glossaries
+        cause = str(error).rpartition("; ")[0]
+        raise InputError(
+            f"{cause}; head the glossary's columns zh, ug and, if you like, forbidden"
+        ) from error
     rows = [row for table, zh, ug in paired for row in _rows(table, headers[table.sheet], zh, ug)]
     by_zh = {form: term for term, marked in rows if not marked for form in term.zh}
     by_ug = {form: term for term, marked in rows if not marked for form in term.ug}

@@ -4,35 +4,30 @@ from collections.abc import Collection
 from pathlib import Path
 
 from xlsim_st.errors import InputError
-from xlsim_st.formats import catalogues, tmx, xliff
+from xlsim_st.formats import android, gettext, nested_json, subtitles, tmx, xliff
+from xlsim_st.formats.catalogue.source import Unrelated
 from xlsim_st.formats.format import Format, Options
 from xlsim_st.formats.lines import require_file
 from xlsim_st.formats.table.formats import PLAIN, TABLES
 from xlsim_st.formats.table.rows import Table
 
-FORMATS = (*TABLES, tmx.FORMAT, xliff.FORMAT, catalogues.FORMAT)
-_BY_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes}
-_UNREAD = (
-    ".xls",
-    ".xlsb",
-    ".ods",
-    ".et",
-    ".numbers",
-    ".doc",
-    ".docx",
-    ".pdf",
-    ".xml",
-    ".parquet",
-    ".zip",
-    ".gz",
+FORMATS = (
+    *TABLES,
+    tmx.FORMAT,
+    xliff.FORMAT,
+    gettext.PO,
+    gettext.MO,
+    android.FORMAT,
+    nested_json.FORMAT,  # after JSON Lines, to which it hands the .json files that are that
+    subtitles.FORMAT,
 )
+_BY_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes}
+_UNREAD = {".xlsb", ".et", ".numbers", ".doc", ".pdf", ".parquet", ".zip", ".gz", ".ass", ".ssa", ".sdltm"}
 
 
 def format_of(path: Path) -> Format:
-    suffix = path.suffix.lower()
-    if suffix in _UNREAD and suffix not in _BY_SUFFIX:
-        names = ", ".join(each.name for each in FORMATS)
-        raise InputError(f"{path}: cannot read {suffix} files; use one of {names}")
+    if (suffix := path.suffix.lower()) in _UNREAD:
+        raise InputError(f"{path}: cannot read {suffix} files; use one of {', '.join(_BY_SUFFIX)}")
     return _BY_SUFFIX.get(suffix, PLAIN)
 
 
@@ -49,6 +44,19 @@ def read_tables(path: str | Path, options: Options) -> list[Table]:
     if not (tables := [table for table in format_of(path).read(path, options) if table.size]):
         raise InputError(f"{path}: holds no rows")
     return tables
+
+
+def join_files(first: Path, second: Path, options: Options) -> Table:
+    """Two files of one language each, with the Chinese in the first column and the Uyghur in the second."""
+    join = format_of(require_file(first)).join
+    if not join or format_of(require_file(second)).join != join:
+        raise InputError(
+            f"{first} and {second}: expected two plain text files or two gettext catalogues, "
+            "Android resources, JSON files or subtitles; `xlsim align` pairs two documents"
+        )
+    if not (table := join(first, second, options)).size:
+        raise Unrelated(f"{first} and {second} hold no text")
+    return table
 
 
 def read_table(

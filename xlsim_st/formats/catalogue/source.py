@@ -2,13 +2,12 @@
 
 import codecs
 import re
-from bisect import bisect_left
 from collections.abc import Iterable
 from pathlib import Path
 from typing import AnyStr, NamedTuple
 
 from xlsim_st.errors import InputError
-from xlsim_st.formats.lines import ENCODING_HINT, stated_encoding
+from xlsim_st.formats.lines import ENCODING_HINT, encoding_notes, encoding_of, stated_encoding
 
 MAX_TEXT = 1_000_000  # characters in one text
 MAX_FILE = 50_000_000  # bytes in a file that is held in memory
@@ -46,6 +45,13 @@ def declared_encoding(name: bytes) -> str:
     except (LookupError, ValueError):
         return "utf-8"
     return {"gb2312": "gb18030", "gbk": "gb18030", "ascii": "utf-8"}.get(codec, codec)
+
+
+def read_source(path: Path, encoding: str | None) -> tuple[str, str, tuple[str, ...]]:
+    """Of a file that declares no encoding: its text with any mark, its encoding, and a note on that."""
+    data, marked = held_bytes(path), marked_encoding(path, encoding)
+    codec = marked or marked_encoding(path, encoding_of(path)) or "utf-8"
+    return decoded(path, data, codec), codec, () if marked else encoding_notes(path)
 
 
 def held_bytes(path: Path) -> bytes:
@@ -101,13 +107,12 @@ def spliced(source: AnyStr, changes: Iterable[Change]) -> AnyStr:
 class Lines:
     """The line number at an offset, in time that grows with the distance from the last one asked for."""
 
-    def __init__(self, text: str, hidden: Iterable[int] = ()) -> None:
+    def __init__(self, text: str) -> None:
         self._text, self._at, self._line = text, 0, 1
         self._ending = "\n" if "\n" in text else "\r"
-        self._hidden = list(hidden)  # the offsets of line breaks that were taken out of the text
 
     def at(self, offset: int) -> int:
         self._line += self._text.count(self._ending, self._at, offset)
         self._line -= self._text.count(self._ending, offset, self._at)
         self._at = offset
-        return self._line + bisect_left(self._hidden, offset + 1)
+        return self._line

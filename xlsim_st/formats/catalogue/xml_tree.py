@@ -21,7 +21,7 @@ _DECLARATION = re.compile(rb"<\?xml[^>]*?encoding\s*=\s*[\"']([\w.-]+)")
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """An element. Its `tag` and the names in `attrs` have no prefix, and its offsets count UTF-8 bytes."""
+    """An element. Its `tag` has no prefix, `attrs` need none, and its offsets count UTF-8 bytes."""
 
     tag: str
     name: str  # the tag as written
@@ -66,8 +66,8 @@ class Node:
 
 
 class _Reader:
-    def __init__(self, path: Path, tags: Collection[str]) -> None:
-        self.path, self.tags = path, tags
+    def __init__(self, path: Path, tags: Collection[str], with_root: bool) -> None:
+        self.path, self.tags, self.with_root = path, tags, with_root
         self.units: list[Node] = []  # finished, and not yet taken
         self.unit: Node | None = None
         self.node: Node | None = None
@@ -109,7 +109,7 @@ class _Reader:
     def _end(self, _: str) -> None:
         assert self.node
         self.node.close = self.parser.CurrentByteIndex
-        if self.node is self.unit:
+        if self.node is self.unit or (self.with_root and self.depth == 1):
             self.units.append(self.node)
             self.unit = None
         self.node = self.node.parent
@@ -141,9 +141,14 @@ def xml_encoding(path: Path, encoding: str | None) -> str:
     return {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}.get(start[:2], "utf-8")
 
 
-def read_units(path: Path, encoding: str | None, tags: Collection[str]) -> Iterator[Node]:
-    """The outermost elements with these tags. No entity is expanded and no DTD is fetched."""
-    reader, encoding = _Reader(path, tags), xml_encoding(path, encoding)
+def read_units(
+    path: Path, encoding: str | None, tags: Collection[str], with_root: bool = False
+) -> Iterator[Node]:
+    """The outermost elements with these tags, and then the bare root if asked.
+
+    No entity is expanded and no DTD is fetched.
+    """
+    reader, encoding = _Reader(path, tags, with_root), xml_encoding(path, encoding)
     with path.open(encoding=encoding, newline="") as file:
         try:
             while block := file.read(_BLOCK):
@@ -156,8 +161,8 @@ def read_units(path: Path, encoding: str | None, tags: Collection[str]) -> Itera
             raise InputError(f"{path}: not {encoding} text; {ENCODING_HINT}") from error
 
 
-def root_tag(path: Path) -> str:
+def root_tag(path: Path, encoding: str | None) -> str:
     """Read from the file's start alone, so that a broken file is still known for what it is."""
-    with path.open(encoding=xml_encoding(path, None), errors="replace") as file:
+    with path.open(encoding=xml_encoding(path, encoding), errors="replace") as file:
         start = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", file.read(1 << 16))
     return found[1].rpartition(":")[2] if (found := re.search(r"<([A-Za-z_][\w.:-]*)", start)) else ""

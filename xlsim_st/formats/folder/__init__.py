@@ -1,0 +1,1 @@
+"""A folder of catalogues, or two, in one run."""

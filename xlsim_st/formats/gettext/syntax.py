@@ -1,0 +1,154 @@
+"""PO files as msgfmt reads them, with offsets. polib and Babel each refuse or misread some that it takes."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from xlsim_st.errors import InputError
+from xlsim_st.formats.catalogue.source import Lines, require_short
+from xlsim_st.formats.lines import ENCODING_HINT, NOT_TEXT
+
+MAX_FORMS = 100
+
+_CONTINUED = re.compile(r"\\\r?\n")
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_TOKEN = re.compile(
+    r"[\s\ufeff]*+(?:(?P<comment>#[^\r\n]*+)"
+    r"|(?P<word>domain|msgctxt|msgid_plural|msgid|msgstr(?:\s*+\[\s*+(?P<index>[0-9]{1,9})\s*+])?)"
+    rf"\s*+(?P<strings>{_STRING}(?:\s*+{_STRING})*+)|(?P<other>.))"
+)
+_ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9A-Fa-f]+)+)|\\(.)")
+_LETTERS = dict(zip('ntbrfva\\"', '\n\t\b\r\f\v\a\\"', strict=True))
+_QUOTED = str.maketrans({character: f"\\{letter}" for letter, character in _LETTERS.items()} | {"\0": " "})
+_FOLLOWS = {"msgctxt": (None,), "msgid": (None, "msgctxt"), "msgid_plural": ("msgid",), "msgstr": ("msgid",)}
+
+
+class Value(NamedTuple):
+    text: str
+    start: int = 0  # of its quoted strings
+    end: int = 0
+
+
+@dataclass
+class Message:
+    line: int  # of its first comment or keyword; in a compiled catalogue, its place
+    start: int = 0  # where a translator's comment may be added
+    domain: str = ""
+    flags: list[str] = field(default_factory=list)
+    values: dict[str, Value] = field(default_factory=dict)  # by keyword, such as msgid or msgstr[0]
+
+    @property
+    def is_complete(self) -> bool:
+        return "msgstr" in self.values or "msgstr[0]" in self.values
+
+    @property
+    def is_header(self) -> bool:
+        return "msgctxt" not in self.values and not self.values["msgid"].text
+
+
+def quoted(text: str, newline: str) -> str:
+    """As gettext writes it: a text of several lines starts on a line of its own."""
+    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    return newline.join(
+        f'"{line.translate(_QUOTED)}"' for line in (lines if len(lines) == 1 else ["", *lines])
+    )
+
+
+class Parser:
+    def __init__(self, path: Path, text: str, encoding: str) -> None:
+        self.path, self.encoding = path, encoding
+        # A backslash at the end of a line joins it to the next, wherever it stands.
+        self._text, self._joins, self._taken = _CONTINUED.sub("", text), list[int](), [0]
+        for found in _CONTINUED.finditer(text):
+            self._joins.append(found.start() - self._taken[-1])
+            self._taken.append(self._taken[-1] + len(found[0]))
+        self._lines = Lines(text)
+        self.comments: list[Value] = []  # the translators'
+
+    def _offset(self, at: int) -> int:
+        return at + self._taken[bisect_right(self._joins, at)]
+
+    def _value(self, text: str, token: re.Match[str], group: str) -> Value:
+        return Value(text, self._offset(token.start(group)), self._offset(token.end(group) - 1) + 1)
+
+    def _line(self, at: int) -> int:
+        return self._lines.at(self._offset(at))
+
+    def _refuse(self, cause: str, at: int) -> NoReturn:
+        raise InputError(f"{self.path}: not a gettext catalogue ({cause} on line {self._line(at)})")
+
+    def _unescaped(self, found: re.Match[str]) -> str:
+        """A numbered escape is a byte, which may be part of a character, so it waits as a surrogate."""
+        if not found[1]:
+            return _LETTERS.get(found[2], found[0])
+        numbers = (
+            int(each[1:][-2:], 16) if each[0] == "x" else int(each, 8) for each in found[1].split("\\")[1:]
+        )
+        return bytes(number & 0xFF for number in numbers).decode("ascii", "surrogateescape")
+
+    def _strings(self, token: re.Match[str], lenient: bool) -> Value:
+        line = self._line(token.start("word"))
+        require_short(token.end() - token.start("strings") - len('""'), self.path, line)
+        parts = (_ESCAPE.sub(self._unescaped, each[1:-1]) for each in re.findall(_STRING, token["strings"]))
+        text = "".join(part.partition("\0")[0] for part in parts)
+        if NOT_TEXT.search(text):
+            charset = "utf-8" if self.encoding.startswith("utf") else self.encoding
+            try:
+                text = text.encode(charset, "surrogateescape").decode(
+                    charset, "replace" if lenient else "strict"
+                )
+            except UnicodeError as error:
+                cause = f"not text in the charset that it declares; {ENCODING_HINT}"
+                raise InputError(f"{self.path}, line {line}: {cause}") from error
+        return self._value(text, token, "strings")
+
+    def _comment(self, message: Message, token: re.Match[str]) -> None:
+        comment = self._value(token["comment"], token, "comment")
+        require_short(len(comment.text), self.path, message.line)
+        if comment.text.startswith(("#,", "#!")):
+            message.flags += comment.text[2:].replace(",", " ").split()
+        elif not comment.text.startswith(("#.", "#:", "#|", "#~")):
+            self.comments.append(comment)
+            return
+        message.start = min(message.start, comment.start)
+
+    def _keyword(self, message: Message, token: re.Match[str]) -> None:
+        word, last = token["word"], next(reversed(message.values), None)
+        if token["index"]:
+            word, index = f"msgstr[{int(token['index'])}]", int(token["index"])
+            if index >= MAX_FORMS:
+                self._refuse(f"more plural forms than the limit of {MAX_FORMS}", token.start("word"))
+            expected = last == (f"msgstr[{index - 1}]" if index else "msgid_plural")
+        else:
+            expected = last in _FOLLOWS.get(word, ())
+        if not expected:
+            self._refuse(f"{word} is out of place", token.start("word"))
+        message.start = min(message.start, self._offset(token.start("word")))
+        message.values[word] = self._strings(token, lenient=word == "msgstr" and message.is_header)
+
+    def messages(self) -> Iterator[Message]:
+        """Without the obsolete ones."""
+        message, domain, at = None, "", 0
+        while token := _TOKEN.match(self._text, at):
+            at, start = token.end(), token.start("word" if token["word"] else token.lastgroup or 0)
+            if token["other"]:
+                self._refuse("a syntax error", start)
+            if message and message.is_complete and not token["index"]:
+                yield message
+                message = None
+            message = message or Message(self._line(start), self._offset(len(self._text)), domain)
+            if token["comment"]:
+                self._comment(message, token)
+                if token["comment"].startswith("#~") and not message.values:
+                    message = None  # the comments so far were an obsolete message's
+            elif token["word"] == "domain" and not message.values:
+                message, domain = None, self._strings(token, lenient=True).text
+            else:
+                self._keyword(message, token)
+        if message and message.is_complete:
+            yield message
+        elif message and message.values:
+            self._refuse("msgstr is missing", at - 1)
