@@ -22,7 +22,8 @@ from xlsim_st.text.scripts import language
 
 _FORBIDDEN = re.compile(
     r"forbid|prohibit|deprecat|supersed|obsolete|banned|avoid|reject|black ?list"
-    r"|(?:not|n['’]t)[ _-]?(?:use|recommend|allow)|禁|弃用|停用|废[弃止]|避免|误译|错误|勿用|不(?:推荐|要用|可用|得)"
+    r"|(?:not|n['’]t)[ _-]?(?:use|recommend|allow)"
+    r"|禁|弃用|停用|废[弃止]|避免|误译|错误|勿用|不(?:推荐|要用|可用|得)"
     r"|چەكلەن|مەنئى|ئىشلىتىلمە|خاتا"
 )
 _STATUS = re.compile(r"status|state|usage|flags?|状态|狀態|ھالەت|ھالىت")
@@ -32,8 +33,8 @@ _ASIDE = re.compile(
     r"|定义|释义|解释|说明|描述|例句|示例|语境|备注|注释|领域|类别|分类|词性|来源|ئىزاھ|مىسال|ساھە"
 )
 _TERMS = re.compile(
-    r"term|source|target|术语|词[条语汇]|名词|译[名法文]|原文|"
-    r"[中维汉][文语]|ئاتالغۇ|تەرجىم|ئۇيغۇر|خەنزۇ"
+    r"term|source|target|术语|词[条语汇]|名词|译[名法文]|原文|[中维汉][文语]"
+    r"|ئاتالغۇ|تەرجىم|ئۇيغۇر|خەنزۇ"
 )
 _NAMES = (_FORBIDDEN, _STATUS, _VARIANTS, _ASIDE, _TERMS)
 _YES = re.compile(r"y(?:es)?|true|[1x是✓√]|ھەئە")

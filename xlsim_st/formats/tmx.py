@@ -82,6 +82,8 @@ def _corrections(file: XmlFile, unit: _Unit, edit: Edit, spelt: dict[str, str]) 
     filled = [text for name in names.values() if (text := unit.texts.get(name)) and not text.is_blank]
     for place, words in edit.texts.items():
         own = unit.texts.get(name := names[place])
+        if words == (own.words if own else ""):
+            continue
         model = own if own and not own.is_blank else next(iter(filled), None)
         content = file.with_words(model, words) if model else xml_text(words)
         seg, tuv = prefixed("seg", unit.node), prefixed("tuv", unit.node)

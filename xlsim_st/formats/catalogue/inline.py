@@ -95,6 +95,7 @@ def read_inline(path: Path, node: Node, meaning: Callable[[Node], Tag]) -> Inlin
             elif (tag := meaning(item)).character and not hidden:
                 runs[-1].append(tag.character)
             elif tag.wraps:
+                tag = Tag(wraps=True) if hidden else tag
                 add(Piece(item, "open", tag))
                 visit(item)
                 add(Piece(item, "close", tag))

@@ -8,7 +8,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
-from xlsim_st.errors import InputError
 from xlsim_st.formats.catalogue.rows import by_place
 from xlsim_st.formats.catalogue.source import Change, Unrelated
 from xlsim_st.formats.format import Edit, Options
@@ -18,6 +17,7 @@ from xlsim_st.segment import State
 from xlsim_st.text.sides import Languages, are_swapped, languages
 
 MAX_NAME = 1_000  # characters in a name that the ids of several strings repeat
+_NOTES = 10
 
 
 @dataclass(eq=False, slots=True)
@@ -80,8 +80,13 @@ class Catalogue(ABC):
     def save(self, target: Path, changes: Iterable[Change]) -> None: ...
 
     def put(self, key: Hashable, name: str, form: Form) -> None:
-        if (earlier := self.entries.setdefault(key, {}).setdefault(name, form)) is not form:
-            raise InputError(f"{self.path}, line {form.line}: repeats the message of line {earlier.line}")
+        """Of two strings of one name, programs show the later."""
+        entry = self.entries.setdefault(key, {})
+        if name in entry and len(self.notes) < _NOTES:
+            self.notes += (
+                f"{self.path}, line {entry[name].line}: left out, as line {form.line} has its name",
+            )
+        entry[name] = form
 
     def languages(self) -> Languages:
         texts = (form.text for entry in self.entries.values() for form in entry.values() if form.text)
@@ -161,7 +166,7 @@ class Catalogue(ABC):
                     continue
                 if form := row.forms[place]:
                     changed[form] = words, row.forms[1 - place]
-                elif other is not own:
+                elif other is not own and words:
                     missing.setdefault(row.key, {})[row.name] = words
         changes = [
             change

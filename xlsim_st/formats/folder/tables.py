@@ -1,5 +1,6 @@
 """The tables of pairs that a folder holds, with notes on what was left out."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -16,12 +17,16 @@ from xlsim_st.formats.table.header import listed
 from xlsim_st.formats.table.rows import Table
 from xlsim_st.text.sides import languages
 
+# Persian and Arabic, which a catalogue's short strings give away only by lacking Uyghur's vowels.
+_NOT_UYGHUR = re.compile("(?=[^ۇۆۈېەڭۋ]*$)(?s:.*[\u06cc\u06a9\u0629\u0623\u0639\u062d].*)")
+
 Found = tuple[Table, int, int]  # with the places of the Chinese and the Uyghur
 
 
 def _share(table: Table, place: int, code: str) -> float | None:
     """How much of a column is in a language; None if it is empty."""
-    found = languages(cells[place] for cells in table.sample)
+    texts = (cells[place] for cells in table.sample)
+    found = languages("?" if _NOT_UYGHUR.fullmatch(text) else text for text in texts)
     return found[code] / found.total() if found else None
 
 
@@ -49,6 +54,7 @@ class _Search:
         self.options = options
         self.found: list[Found] = []
         self.used: set[Path] = set()
+        self.notes: list[str] = []
 
     def alone(self, files: Iterable[Located]) -> None:
         for file in files:
@@ -56,10 +62,12 @@ class _Search:
             try:
                 may_be = is_gettext or file.path.suffix.lower() in BILINGUAL
                 found = _bilingual(file, self.options) if may_be else None
-            except InputError:
+            except InputError as error:
                 if file.language or not is_gettext:
                     raise
-                continue  # another language's catalogue is not ours to refuse
+                self.notes.append(f"left out {error}")  # it may well be another language's
+                self.used.add(file.path)
+                continue
             if found:
                 self.found.append(found)
                 self.used.add(file.path)
@@ -103,6 +111,7 @@ def read_folders(folders: Sequence[Path], options: Options) -> tuple[list[Found]
     single = [file.path for file in unused if file.language and not file.traditional]
     foreign = [file.path for file in unused if not file.language or file.traditional]
     notes = [
+        *search.notes,
         *_left_out(folders, single, "with no counterpart that shares its strings"),
         *_left_out(folders, foreign, "in other languages, or with no translations"),
         *_left_out(folders, [path for _, others in listings for path in others], "of other types"),

@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
+from xlsim_st.errors import InputError
 from xlsim_st.formats.catalogue.keyed import Catalogue, Form
-from xlsim_st.formats.catalogue.rows import NOTE, notes
+from xlsim_st.formats.catalogue.rows import notes
 from xlsim_st.formats.catalogue.source import (
     NEWLINE,
     Change,
@@ -63,9 +64,8 @@ class Gettext(Catalogue):
             Form(identity, message.line, each.text, each) for each in (sources[0], sources[-1])
         )
         forms = {word: value for word, value in values.items() if word.startswith("msgstr")}
-        if key in self.messages:
-            self.put(key, next(iter(self.entries[key])), singular)
-        self.messages[key] = message
+        if (earlier := self.messages.setdefault(key, message)) is not message:
+            raise InputError(f"{self.path}, line {message.line}: repeats the message of line {earlier.line}")
         for word, value in forms.items():
             source = singular if word == "msgstr[0]" and len(forms) > 1 else plural
             form = Form(
@@ -114,7 +114,7 @@ class Gettext(Catalogue):
     @classmethod
     def annotate(cls, source: Path, target: Path, edits: Sequence[Edit], options: Options) -> None:
         own = cls(source, options.encoding)
-        changes = [own._without(each) for each in own.parser.comments if each.text.startswith(f"# {NOTE}")]
+        changes = [*map(own._without, own.parser.notes)]
         for row, edit in own.edited(edits, options)[1]:
             message = own.messages.get(row.key)
             label = row.name if message else f"“{row.record.id}” is not in this file"

@@ -8,18 +8,25 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from xlsim_st.errors import InputError
+from xlsim_st.formats.catalogue.rows import NOTE
 from xlsim_st.formats.catalogue.source import Lines, require_short
 from xlsim_st.formats.lines import ENCODING_HINT, NOT_TEXT
 
 MAX_FORMS = 100
+MAX_CONTINUED = 100_000  # lines that end in a backslash
 
 _CONTINUED = re.compile(r"\\\r?\n")
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _TOKEN = re.compile(
-    r"[\s\ufeff]*+(?:(?P<comment>#[^\r\n]*+)"
+    r"[\s\ufeff]*+(?:(?P<comment>#[^\r\n]*+(?:\s*+#[^\r\n]*+)*+)"
     r"|(?P<word>domain|msgctxt|msgid_plural|msgid|msgstr(?:\s*+\[\s*+(?P<index>[0-9]{1,9})\s*+])?)"
     rf"\s*+(?P<strings>{_STRING}(?:\s*+{_STRING})*+)|(?P<other>.))"
 )
+_LINE = r"(?<![^\r\n])[ \t]*+"
+_OBSOLETE = re.compile(rf"(?s).*{_LINE}#~[^\r\n]*+\s*+")
+_FLAGS = re.compile(rf"{_LINE}#[,!]([^\r\n]*+)")
+_AUTOMATIC = re.compile(rf"{_LINE}#[.:|,!]")
+_OURS = re.compile(rf"{_LINE}(# {NOTE}[^\r\n]*+)")
 _ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9A-Fa-f]+)+)|\\(.)")
 _LETTERS = dict(zip('ntbrfva\\"', '\n\t\b\r\f\v\a\\"', strict=True))
 _QUOTED = str.maketrans({character: f"\\{letter}" for letter, character in _LETTERS.items()} | {"\0": " "})
@@ -60,19 +67,21 @@ def quoted(text: str, newline: str) -> str:
 class Parser:
     def __init__(self, path: Path, text: str, encoding: str) -> None:
         self.path, self.encoding = path, encoding
+        if text.count("\\\n") + text.count("\\\r\n") > MAX_CONTINUED:
+            raise InputError(f"{path}: more lines end in a backslash than the limit of {MAX_CONTINUED:,}")
         # A backslash at the end of a line joins it to the next, wherever it stands.
         self._text, self._joins, self._taken = _CONTINUED.sub("", text), list[int](), [0]
         for found in _CONTINUED.finditer(text):
             self._joins.append(found.start() - self._taken[-1])
             self._taken.append(self._taken[-1] + len(found[0]))
         self._lines = Lines(text)
-        self.comments: list[Value] = []  # the translators'
+        self.notes: list[Value] = []  # the comments that an earlier run of ours wrote
 
     def _offset(self, at: int) -> int:
         return at + self._taken[bisect_right(self._joins, at)]
 
-    def _value(self, text: str, token: re.Match[str], group: str) -> Value:
-        return Value(text, self._offset(token.start(group)), self._offset(token.end(group) - 1) + 1)
+    def _value(self, text: str, start: int, end: int) -> Value:
+        return Value(text, self._offset(start), self._offset(end - 1) + 1)
 
     def _line(self, at: int) -> int:
         return self._lines.at(self._offset(at))
@@ -103,17 +112,19 @@ class Parser:
             except UnicodeError as error:
                 cause = f"not text in the charset that it declares; {ENCODING_HINT}"
                 raise InputError(f"{self.path}, line {line}: {cause}") from error
-        return self._value(text, token, "strings")
+        return self._value(text, *token.span("strings"))
 
-    def _comment(self, message: Message, token: re.Match[str]) -> None:
-        comment = self._value(token["comment"], token, "comment")
-        require_short(len(comment.text), self.path, message.line)
-        if comment.text.startswith(("#,", "#!")):
-            message.flags += comment.text[2:].replace(",", " ").split()
-        elif not comment.text.startswith(("#.", "#:", "#|", "#~")):
-            self.comments.append(comment)
-            return
-        message.start = min(message.start, comment.start)
+    def _comments(self, message: Message, comments: str, start: int) -> None:
+        """Lines of comment that follow one another. Those down to an obsolete message's last are its own."""
+        for ours in _OURS.finditer(comments) if NOTE in comments else ():
+            self.notes.append(self._value(ours[1], start + ours.start(1), start + ours.end(1)))
+        if "#~" in comments and not message.values and (obsolete := _OBSOLETE.match(comments)):
+            comments, start = comments[obsolete.end() :], start + obsolete.end()
+            message.line = self._line(start) if comments else 0
+        require_short(len(comments), self.path, message.line)
+        message.flags += " ".join(_FLAGS.findall(comments)).replace(",", " ").split()
+        if automatic := _AUTOMATIC.search(comments):
+            message.start = min(message.start, self._offset(start + automatic.start()))
 
     def _keyword(self, message: Message, token: re.Match[str]) -> None:
         word, last = token["word"], next(reversed(message.values), None)
@@ -126,6 +137,7 @@ class Parser:
             expected = last in _FOLLOWS.get(word, ())
         if not expected:
             self._refuse(f"{word} is out of place", token.start("word"))
+        message.line = message.line or self._line(token.start("word"))
         message.start = min(message.start, self._offset(token.start("word")))
         message.values[word] = self._strings(token, lenient=word == "msgstr" and message.is_header)
 
@@ -141,9 +153,7 @@ class Parser:
                 message = None
             message = message or Message(self._line(start), self._offset(len(self._text)), domain)
             if token["comment"]:
-                self._comment(message, token)
-                if token["comment"].startswith("#~") and not message.values:
-                    message = None  # the comments so far were an obsolete message's
+                self._comments(message, token["comment"], start)
             elif token["word"] == "domain" and not message.values:
                 message, domain = None, self._strings(token, lenient=True).text
             else:

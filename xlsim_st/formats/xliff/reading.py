@@ -103,12 +103,13 @@ def _named(tag: str, texts: Iterable[Inline | None]) -> str:
 
 def _columns(first: Sequence[Unit]) -> tuple[str, str]:
     segments = [segment for unit in first for segment in unit.segments[:_SAMPLE]]
-    stated = first[0].node.inherited("target-language", "trgLang")
+    stated = language_tag(first[0].node.inherited("target-language", "trgLang"))
     source = _named(first[0].node.inherited("source-language", "srcLang"), (each.source for each in segments))
     target = _named(stated, (each.target for each in segments))
     code = language_code(source)
     if language_code(target) in ("", code):  # not translated yet, so the text cannot tell
-        target = language_tag(stated) if language_tag(stated) not in ("", source) else _OTHER.get(code, "")
+        regions = "-" in stated and "-" in source and stated != source
+        target = stated if regions or language_code(stated) not in ("", code) else _OTHER.get(code, "")
     return source or "source", target or "target"
 
 

@@ -97,7 +97,8 @@ def correct(source: Path, target: Path, edits: Sequence[Edit], options: Options)
                         raise InputError(
                             f"{source.name}, line {record.number}: its <file> has no {name} side"
                         )
-                    texts[names.index(name)][at] = words
+                    if words != record.values[name]:
+                        texts[names.index(name)][at] = words
         changes += [*_sources(source, file, unit, texts[0]), *_targets(file, unit, texts[1])]
     file.save(target, changes)
 

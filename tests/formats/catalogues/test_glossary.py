@@ -48,7 +48,8 @@ def test_a_header_is_no_term(tmp_path, header):
 
 
 def test_variants(tmp_path):
-    text = "zh,ug,synonyms\n电脑、计算机,كومپيۇتېر / ھېسابلىغۇچ,微机\nTCP/IP协议,TCP/IP كېلىشىمى,\n茶,چاي,\n茶,سىنچاي,"
+    text = "zh,ug,synonyms\n电脑、计算机,كومپيۇتېر / ھېسابلىغۇچ,微机\n"
+    text += "TCP/IP协议,TCP/IP كېلىشىمى,\n茶,چاي,\n茶,سىنچاي,"
     assert read(tmp_path, text) == (
         Term(("电脑", "计算机", "微机"), ("كومپيۇتېر", "ھېسابلىغۇچ")),
         Term(("TCP/IP协议",), ("TCP/IP كېلىشىمى",)),
