@@ -8,7 +8,7 @@ from xlsim_st.text.quantities import quantity as q
 from xlsim_st.text.quantities.quantity import Quantity
 
 _BETWEEN = re.compile(r"[)）]?\s?[-–—－]?\s?[(（]?")
-_SHORTEST, _MOST_GROUPS = 6, 20
+_SHORTEST, _LONGEST_GROUP, _MOST_GROUPS = 6, 12, 20
 
 
 def _group(text: str, each: Quantity) -> str:
@@ -17,7 +17,7 @@ def _group(text: str, each: Quantity) -> str:
         return ""
     typed = text[slice(*each.numeral)].replace(" ", "")
     if typed.isascii():
-        return typed if typed.isdigit() else ""
+        return typed if typed.isdigit() and len(typed) <= _LONGEST_GROUP else ""
     return str(each.value) if each.value in range(10) and len(typed) > 1 else ""
 
 
@@ -30,8 +30,10 @@ def _code(text: str, run: list[Quantity]) -> list[Quantity]:
     digits = "".join(_group(text, each) for each in run)
     if len(run) < 2 or (len(run) == 2 and (len(digits) < _SHORTEST or _is_range(text, *run))):
         return run
-    code = Quantity(Fraction(digits), run[0].start, run[-1].end, q.CODE, parts=tuple(run), label=digits)
-    if text.endswith("+", 0, code.start):  # the country's prefix may be left out
+    start = run[0].start - (text.endswith(("(", "（"), 0, run[0].start) and text[run[0].end] in ")）")
+    start -= text.endswith("+", 0, start)
+    code = Quantity(Fraction(digits), start, run[-1].end, q.CODE, parts=tuple(run), label=digits)
+    if text[start] == "+":  # the country's prefix may be left out
         code = code.or_else(*(int(digits[cut:] or 0) for cut in (1, 2, 3)))
     return [code.at_most(max(each.certainty for each in run))]
 

@@ -67,6 +67,15 @@ def _date(at: re.Match[str]) -> list[Quantity]:
     return [kinds.year(Quantity(Fraction(at[key]), *at.span(key), unit)) for key, unit in units.items()]
 
 
+def _date_with_year_last(at: re.Match[str]) -> list[Quantity]:
+    """With dots the day comes first; with slashes or dashes either may."""
+    each = re.compile("[0-9]+").finditer(at.string, *at.span())
+    first, second, year = (Quantity(Fraction(part[0]), *part.span()) for part in each)
+    if at["sep"] == "." and second.value <= 12:
+        first, second = first.in_units([q.DAY]), second.in_units([q.MONTH])
+    return [first, second, year]
+
+
 def _clock(at: re.Match[str], period: kinds.Period | None, start: int) -> Quantity:
     after, end = period_after(at.string, at.end())
     if at["hh"].startswith("0"):
@@ -81,8 +90,7 @@ def formatted(at: re.Match[str], period: kinds.Period | None, period_start: int)
     if at["year"]:
         return _date(at)
     if at["either"]:
-        each = re.compile("[0-9]+").finditer(at.string, start, end)
-        return [Quantity(Fraction(part[0]), *part.span()) for part in each]
+        return _date_with_year_last(at)
     if at["hh"]:
         return [_clock(at, period, period_start)]
     if at["top"]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from xlsim_st.text.quantities import quantity as q
-from xlsim_st.text.quantities import signs
+from xlsim_st.text.quantities import kinds, signs
 from xlsim_st.text.quantities.codes import with_codes
 from xlsim_st.text.quantities.quantity import Certainty, Quantity, are_joined
 from xlsim_st.text.quantities.words import CASE
@@ -72,7 +72,9 @@ def _with_ranges(text: str, found: list[Quantity]) -> list[Quantity]:
         onward = _FROM.search(text, first.start, first.end) and last.start == first.end + 1
         if onward or are_joined(text, first, last, RANGE) or are_joined(text, first, last, _OR):
             found[at] = _range_start(first, last)
-            if 1000 <= first.value <= 2100 and first.value % 100 < last.value < 100:
+            if first.unit is last.unit is q.CLOCK:
+                found[at + 1] = kinds.clock_after(first, last)
+            elif 1000 <= first.value <= 2100 and first.value % 100 < last.value < 100:
                 found[at + 1] = last.or_else(first.value // 100 * 100 + last.value)  # 2018-19
     return found
 

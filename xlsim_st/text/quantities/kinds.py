@@ -50,6 +50,16 @@ def clock(hour: int, minute: Fraction | int, start: int, end: int, period: Perio
     return time
 
 
+def clock_after(first: Quantity, last: Quantity) -> Quantity:
+    """The end of a stretch of time: in 下午2点到4点, it is in the afternoon too."""
+    settled = not any(unit is q.CLOCK for _, unit in first.also)
+    if not (settled and (last.value + _HALF_DAY, q.CLOCK) in last.also and last.value < first.value):
+        return last
+    if last.value + _HALF_DAY < first.value:
+        return last  # past midnight
+    return clock(int(last.value // 60), last.value % 60, last.start, last.end, "afternoon")
+
+
 def fraction(top: Fraction, bottom: Fraction, start: int, end: int) -> Quantity:
     parts = _parts((top, bottom), start, end)
     if bottom in (100, 1000):
@@ -77,7 +87,7 @@ def sequence(numbers: Sequence[int], unit: q.Unit, label: str, start: int, end: 
 
 def decade(year: Quantity) -> list[Quantity]:
     """The 1980s are the 80s of the 20th century, and the 1800s may be the 19th."""
-    short = replace(year, value=year.value % 100, unit=q.DECADE, numeral=None, also=(), label=str(year))
+    short = replace(year, value=year.value % 100, unit=q.DECADE, also=(), label=str(year))
     short = short.or_else(year.value, unit=named("duration-year")).or_else(year.value, unit=q.FACE)
     if year.value < 1000:
         return [short.or_else(1900 + year.value, unit=named("duration-year"))]

@@ -11,6 +11,8 @@ _MINUS = re.compile(
 )
 _ZERO_AS_SIGN = re.compile("零[下上]|نۆل(?:دىن| گى?رادۇستىن) (?:تۆۋەن|يۇقىرى)\\w{0,2} [0-9نبئتيسق]")
 _BEFORE_A_SIGN = re.compile(r"|[\s(（:：=,，、~～为是至到于在达约温度得]")
+# In right-to-left text the sign is often typed after the number, so that it shows on its left.
+_TRAILING = re.compile(r"-(?:[\s℃°.،]|$|گى?رادۇس)")
 _COLD = re.compile(" سوغۇق")
 _FALL = re.compile("下[降跌滑]|[减降][少低]|[亏跌]|تۆۋەنل|چۈش[تۈك]|ئازا?ي|ئازى|كېم[ەى]ي|زىيان")
 _UNSIGNED = (q.CLOCK, q.CODE, q.MONTH, q.DAY, q.WEEKDAY, q.DECADE, q.CENTURY, q.ORDINAL, q.SCORE, q.VERSION)
@@ -29,12 +31,16 @@ def _negated(each: Quantity, start: int) -> Quantity:
 
 def signed(text: str, each: Quantity, previous: Quantity | None) -> Quantity:
     """A hyphen is a minus sign only where it can be no dash. A fall of 3% may be written -3%."""
+    if each.unit in (q.BARE, q.ORDINAL) and each.numeral and _TRAILING.match(text, each.numeral[1]):
+        return each.or_else(-each.value)
     if each.unit in _UNSIGNED or each.unit.dimension == "duration":
         return each
     cold = each.unit.dimension == "temperature"
     inner = each.numeral[0] if each.numeral else each.start
     minus = _MINUS.search(text, max(0, each.start - 24), each.start) or _MINUS.search(text, each.start, inner)
     if not minus:
+        if cold and _TRAILING.match(text, each.end):
+            return _negated(each, each.start)
         if cold and _COLD.match(text, each.end):
             return _negated(each, each.start).or_else(each.value)
         falling = not cold and _FALL.search(text, max(0, each.start - 4), each.end + 16)

@@ -12,7 +12,7 @@ from xlsim_st.text.quantities.quantity import FACE, Unit
 from xlsim_st.text.quantities.words import UyghurNames, words
 
 _SYMBOL = re.compile(r"\s?((?:US|HK)\$|°\s?[CF]\b|[A-Za-zµμ]{1,4}[²³23]?(?![A-Za-z0-9])|[^\w\s])")
-_SIGN_BEFORE = re.compile(r"((?:US|HK)?[$＄€£￡¥￥₩₽₸₺₹%٪‰]|\b[A-Z]{3})\s?[-−+]?$")
+_SIGN_BEFORE = re.compile(r"((?:US|HK)?[$＄€£￡¥￥₩₽₸₺₹%٪‰℃℉]|\b[A-Z]{3})\s?[-−+]?$")
 _ZH_FILLER = re.compile(r"\s?[多余餘]?\s?")
 _ZH_GENERAL = re.compile("[个個][多]?")
 _UG_FILLER = re.compile(r"\s{0,2}(?:نەچچە |[دت]ىن (?:ئارتۇق|كۆپ|كۆپرەك|ئوشۇق) |(?:[غق]ا|[گك]ە) يېقىن )?")

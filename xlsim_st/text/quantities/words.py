@@ -28,6 +28,21 @@ def words() -> dict[str, Any]:
     return json.loads(gzip.decompress(WORDS.read_bytes()))
 
 
+def inflected(stem: str, ending: str) -> str:
+    """The stem with a case ending that was made for another word.
+
+    >>> inflected("ئاي", "تە"), inflected("يۈەن", "غا")
+    ('ئايدا', 'يۈەنگە')
+    """
+    front = re.search("[ەۆۈ][^اوۇ]*$", stem)
+    voiceless = stem.endswith(tuple("پتچخسشفقك"))
+    if ending.startswith(("د", "ت")):
+        ending = "دت"[voiceless] + ending[1:]
+    elif ending.startswith(tuple("غقگك")):
+        ending = ("گك" if front else "غق")[voiceless] + ending[1:]
+    return stem + re.sub("(?<=^.)[اە]$", "ە" if front else "ا", ending)
+
+
 def _skeleton(name: str) -> str:
     """What the spellings of a loanword share: گرام and گىرام, مېتىر and مېتر."""
     return re.sub(r"(.)\1", r"\1", name.translate(_FOLDED))
