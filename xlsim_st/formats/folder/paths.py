@@ -108,7 +108,7 @@ def across(first: Sequence[Located], second: Sequence[Located]) -> Iterator[tupl
     for each in sorted(first, key=lambda each: each.traditional):
         for pattern in dict.fromkeys([each.pattern, _defaults(each.pattern)[0]]):
             others[pattern].append(each)
-    for each in second:
+    for each in sorted(second, key=lambda each: each.traditional):
         rivals = (
             other for pattern in (each.pattern, _defaults(each.pattern)[0]) for other in others[pattern]
         )

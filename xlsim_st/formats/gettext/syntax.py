@@ -18,13 +18,13 @@ MAX_CONTINUED = 100_000  # lines that end in a backslash
 _CONTINUED = re.compile(r"\\\r?\n")
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _TOKEN = re.compile(
-    r"[\s\ufeff]*+(?:(?P<comment>#[^\r\n]*+(?:\s*+#[^\r\n]*+)*+)"
+    r"[\s\ufeff]*+(?:(?P<comment>#[^\n]*+(?:\s*+#[^\n]*+)*+)"
     r"|(?P<word>domain|msgctxt|msgid_plural|msgid|msgstr(?:\s*+\[\s*+(?P<index>[0-9]{1,9})\s*+])?)"
     rf"\s*+(?P<strings>{_STRING}(?:\s*+{_STRING})*+)|(?P<other>.))"
 )
-_LINE = r"(?<![^\r\n])[ \t]*+"
-_OBSOLETE = re.compile(rf"(?s).*{_LINE}#~[^\r\n]*+\s*+")
-_FLAGS = re.compile(rf"{_LINE}#[,!]([^\r\n]*+)")
+_LINE = r"(?<![^\n])[^\S\n]*+"
+_OBSOLETE = re.compile(rf"(?s).*{_LINE}#~[^\n]*+\s*+")
+_FLAGS = re.compile(rf"{_LINE}#[,!]([^\n]*+)")
 _AUTOMATIC = re.compile(rf"{_LINE}#[.:|,!]")
 _OURS = re.compile(rf"{_LINE}(# {NOTE}[^\r\n]*+)")
 _ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9A-Fa-f]+)+)|\\(.)")
@@ -69,6 +69,7 @@ class Parser:
         self.path, self.encoding = path, encoding
         if text.count("\\\n") + text.count("\\\r\n") > MAX_CONTINUED:
             raise InputError(f"{path}: more lines end in a backslash than the limit of {MAX_CONTINUED:,}")
+        text = text if "\n" in text else text.replace("\r", "\n")
         # A backslash at the end of a line joins it to the next, wherever it stands.
         self._text, self._joins, self._taken = _CONTINUED.sub("", text), list[int](), [0]
         for found in _CONTINUED.finditer(text):

@@ -78,7 +78,7 @@ class NestedJson(Catalogue):
     def _take(self, value: Value, steps: Steps, name: str) -> None:
         key, identity = steps[:-1] if steps[-1] == "" and name else steps, _identity(steps)
         if name:
-            key = (*key[:-1], "{}")
+            key = key[:-1]
         elif suffixed := _PLURAL.fullmatch(str(steps[-1])):
             key, name = (*steps[:-1], suffixed[1]), suffixed[2]
         source = None
