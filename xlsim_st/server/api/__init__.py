@@ -1,0 +1,1 @@
+"""The endpoints for programs, a file for each protocol."""

@@ -1,0 +1,45 @@
+"""Puts the server together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from anyio import to_thread
+from fastapi import Depends, FastAPI
+from fastapi.security import HTTPBearer
+
+from xlsim_st.server import limits
+from xlsim_st.server.access import Access
+from xlsim_st.server.api import amagama, openai, own, tei
+from xlsim_st.server.faults import HANDLERS
+from xlsim_st.server.guard import Guard
+from xlsim_st.server.pages import add_pages
+from xlsim_st.server.service import Service
+
+_SPARE_THREADS = 8  # for the pages' files, while the queue is full
+
+
+def create_app(service: Service, access: Access) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        to_thread.current_default_thread_limiter().total_tokens = limits.QUEUE + _SPARE_THREADS
+        yield
+        service.worker.stop()
+
+    app = FastAPI(
+        title="xlsim",
+        summary="Checks, search and vectors for Chinese and Uyghur.",
+        version="1",
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+        exception_handlers=HANDLERS,
+        redirect_slashes=False,
+        # The guard checks the token. This gives the OpenAPI page a place to type it.
+        dependencies=[Depends(HTTPBearer(auto_error=False))] if access.token else [],
+    )
+    app.state.service = service
+    app.add_middleware(Guard, access=access)
+    for protocol in own, openai, tei, amagama:
+        app.include_router(protocol.router)
+    add_pages(app)
+    return app
