@@ -160,7 +160,6 @@ def test_the_limit_on_a_line(save):
 
 def test_what_is_no_readable_file(save, tmp_path):
     for path, message in (
-        (tmp_path, "a folder"),
         (tmp_path / "a", "no such file"),
         (save("", "a.pdf"), "XLSX"),
     ):

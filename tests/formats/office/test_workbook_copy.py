@@ -25,6 +25,7 @@ from xlsim_st.formats.write_back import write_annotated, write_corrected
 TEA, WATER = ["茶", "چاي"], ["水", "سۇ"]
 NAMES = ["row", "score", "verdict", "reason"]
 WRONG = Finding("quantity", "error", "数字不同：两片", zh=((4, 5),), ug=((19, 20),))
+pytestmark = pytest.mark.filterwarnings("ignore:.*extension is not supported")  # by the reading openpyxl
 SHEETS = ["xl/worksheets/sheet2.xml", "xl/worksheets/sheet3.xml"]
 
 

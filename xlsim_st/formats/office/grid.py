@@ -130,10 +130,8 @@ def read_sheets(path: Path, sheets: Sequence[Sheet], options: Options) -> list[T
     kept = {each.sheet for each in tables}
     left = [str(each.sheet) for each in filled if each.sheet not in kept]
     left += [sheet.name for sheet in sheets if not sheet.visible]
-    if tables and left:
-        note = f"{path}: left out {listed(left)}, hidden or of one column; --sheet reads one of them"
-        tables[0] = replace(tables[0], notes=(note,))
-    return tables
+    note = f"{path}: left out {listed(left)}, hidden or of one column; --sheet reads one of them"
+    return [replace(each, notes=(note,) if left else ()) for each in tables]
 
 
 def _has_columns(table: Table) -> bool:
