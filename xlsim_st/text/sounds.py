@@ -13,7 +13,7 @@ _PINYIN = str.maketrans("bpfwtdkghszcxqjlrmnyo", "PPFWTTKKHSSSCCCLLMNiu")
 _DIGRAPHS = re.compile("[csz]h|ng|ph|th")
 _AS_ONE = {"ch": "j", "sh": "j", "zh": "j", "ng": "n", "ph": "f", "th": "t"}
 _NEAR = {"CS", "CK", "FW", "FP", "HK", "MN", "ST", "Wu", "Ci", "ae", "ei", "au", "eu"}
-_SURE = 7.0  # a score that chance hardly reaches
+_CHANCE, _SURE = 3.0, 6.5  # scores that chance often reaches, and hardly ever
 
 
 @cache
@@ -33,7 +33,12 @@ def sounds(piece: str) -> str:
 
 
 def _alike(one: str, other: str) -> float:
-    return 1.0 if one == other else 0.5 if one + other in _NEAR or other + one in _NEAR else 0.0
+    return 1.0 if one == other else 0.4 if one + other in _NEAR or other + one in _NEAR else 0.0
+
+
+@cache
+def _openers(sound: str) -> frozenset[str]:
+    return frozenset(other for other in "PFWTKHSCLMNaeiu" if _alike(sound, other))
 
 
 @lru_cache(maxsize=200_000)
@@ -44,13 +49,13 @@ def _step(piece: str, ahead: str) -> tuple[float, int] | None:
         consonant = sound.isupper()
         for skip in (0, 1, 2) if consonant else (0,):
             if at + skip < len(ahead) and (likeness := _alike(sound, ahead[at + skip])):
-                skipped = sum(0.7 if each.isupper() else 0.2 for each in ahead[at : at + skip])
+                skipped = sum(1.5 if each.isupper() else 0.4 for each in ahead[at : at + skip])
                 score, at = score + likeness * (2 if consonant else 1) - skipped, at + skip + 1
                 break
         else:
             if consonant and not place:
                 return None
-            score -= 1.0 if consonant else 0.2
+            score -= 1.2 if consonant else 0.4
     return (score, at) if at else None
 
 
@@ -60,14 +65,13 @@ def echoes(word: str, pieces: list[str]) -> Iterator[tuple[int, int, float]]:
     >>> list(echoes(sounds("تۇرسۇننىڭ"), [*map(sounds, "我是吐尔逊")]))
     [(2, 5, 1.0)]
     """
-    for start, first in enumerate(pieces):
-        if not (first and word and _alike(first[0], word[0])):
-            continue
+    openers = _openers(word[:1])
+    for start in [at for at, piece in enumerate(pieces) if piece[:1] in openers]:
         total, at, best = 0.0, 0, (0.0, start)
         for end in range(start, len(pieces)):
             if not (step := _step(pieces[end], word[at : at + len(pieces[end]) + 3])):
                 break
             total, at = total + step[0], at + step[1]
             best = max(best, (total, end + 1))
-        if best[0] > _SURE / 2:
-            yield start, best[1], min(2 * best[0] / _SURE - 1, 1.0)
+        if best[0] > _CHANCE:
+            yield start, best[1], min((best[0] - _CHANCE) / (_SURE - _CHANCE), 1.0)

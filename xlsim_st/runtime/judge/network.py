@@ -13,7 +13,7 @@ from xlsim_st.runtime.judge.tokens import FLAGS, LINKS, Tokens
 
 Array = Any  # of NumPy or of torch
 Weights = Mapping[str, Array]
-HIDDEN, MESSAGE, COMPARED, ROUNDS = 64, 24, 96, 3
+HIDDEN, MESSAGE, COMPARED, ROUNDS = 64, 24, 80, 3
 _NEIGHBOURHOODS, _REACH, _OUT = 6, 3.0, 1e4
 
 
@@ -42,9 +42,9 @@ def shapes(views: int, width: int) -> dict[str, tuple[int, ...]]:
     found: dict[str, tuple[int, ...]] = {"scale": (views, 1, width), "align": (channels, 1, 1), "pull": (1,)}
     layers = {"tokens": (HIDDEN, 2), "pair": (2 * HIDDEN, 1)}
     for side in "zh", "ug":
-        layers |= {f"{side}.described": (described, HIDDEN), f"{side}.own": (views * COMPARED, MESSAGE)}
+        layers |= {f"{side}.described": (described, HIDDEN), f"{side}.own": (views * min(width, COMPARED), MESSAGE)}
         layers |= {f"{side}.first": (HIDDEN + 4 * MESSAGE, HIDDEN)}
-    layers["compared"] = (views * COMPARED, 2 * MESSAGE)
+    layers["compared"] = (views * min(width, COMPARED), 2 * MESSAGE)
     for number in range(ROUNDS):
         layers[f"{number}.send"] = (HIDDEN, MESSAGE)
         layers[f"{number}.take"] = (HIDDEN + (_NEIGHBOURHOODS + 1) * MESSAGE, HIDDEN)

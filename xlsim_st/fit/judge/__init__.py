@@ -1,0 +1,1 @@
+"""Training the judge, from nothing or further on a user's pairs."""

@@ -1,0 +1,48 @@
+"""A model's judge, ready to weigh pairs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from xlsim_st.runtime.batching import token_batches
+from xlsim_st.runtime.judge import network
+from xlsim_st.runtime.judge.tokens import Tokens
+
+Inputs = tuple[Tokens, Tokens, np.ndarray]
+_BATCH_TOKENS = 1200
+# In tokens of both sides. The weights `verdict` hold a row for each, and lengths in between are interpolated.
+LENGTHS = (10, 28, 70, 140)
+
+
+class Judgement(NamedTuple):
+    """Log odds that something is wrong."""
+
+    pair: float  # by the network alone
+    zh: np.ndarray  # [token, 2], as in `network.Scores`
+    ug: np.ndarray
+    alignment: np.ndarray
+
+
+def judgements(weights: network.Weights, pairs: Sequence[Inputs]) -> list[Judgement]:
+    found = {}
+    for rows in token_batches([sum(pair[2].shape[1:]) for pair in pairs], _BATCH_TOKENS):
+        scores = network.scores(np, weights, *network.batch([pairs[row] for row in rows]))
+        for row, (pair, zh, ug, alignment) in zip(rows, zip(*scores, strict=True), strict=True):
+            height, width = pairs[row][2].shape[1:]
+            found[row] = Judgement(float(pair), zh[:height], ug[:width], alignment[:height, :width])
+    return [found[row] for row in range(len(pairs))]
+
+
+def nearness(lengths: np.ndarray) -> np.ndarray:
+    """Each length's share in each of LENGTHS."""
+    return np.stack([np.interp(np.log(lengths), np.log(LENGTHS), one) for one in np.eye(len(LENGTHS))], axis=-1)
+
+
+def evidence(pairs: np.ndarray, agreements: np.ndarray) -> np.ndarray:
+    return np.stack([pairs, 10 * (1 - agreements), np.ones_like(pairs)], axis=-1)
+
+
+def doubts(weights: network.Weights, pairs: np.ndarray, agreements: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The network's log odds weighed with the vectors' read-out. A pair above 0 is a conflict."""
+    return (nearness(lengths) @ weights["verdict"] * evidence(pairs, agreements)).sum(axis=-1)
