@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from xlsim_st.tasks import align_path
+from xlsim_st.runtime import sentence_path
+from xlsim_st.runtime.sentence_path import matched_groups
 from xlsim_st.tasks.align import align_lines as align
-from xlsim_st.tasks.align_path import matched_groups
 
 ZH = ["我来。", "大山。", "新书。", "好茶。", "小猫。"]
 UG = ["مەن كەلدى.", "چوڭ تاغ.", "يېڭى كىتاب.", "ياخشى چاي.", "كىچىك مۈشۈك."]
@@ -88,13 +88,13 @@ def test_an_excerpt_is_found_in_a_long_document():
 
 
 def test_the_cells_searched_grow_linearly(monkeypatch):
-    cells, best_path = [], align_path._best_path
+    cells, best_path = [], sentence_path._best_path
 
     def counting(first, second, band, *rest):
         cells[-1] += int((band[:, 1] - band[:, 0] + 1).sum())
         return best_path(first, second, band, *rest)
 
-    monkeypatch.setattr(align_path, "_best_path", counting)
+    monkeypatch.setattr(sentence_path, "_best_path", counting)
     for size in (1000, 4000):
         cells.append(0)
         translated([*range(size)], [*range(size // 2), *range(size, 3 * size // 2)])

@@ -2,7 +2,10 @@ from itertools import islice, repeat
 
 import pytest
 
-from xlsim_st.tasks.check import check
+import xlsim_st
+from xlsim_st.checks.checker import Checker
+from xlsim_st.errors import InputError
+from xlsim_st.tasks.check import check, segment_of
 
 
 def one(encoder, *pair):
@@ -16,9 +19,9 @@ def one(encoder, *pair):
         ("茶好", "چاي ياخشى", "match", None),
         ("茶好", "chay yaxshi", "match", None),
         ("茶好", "чай яхши", "match", None),
-        ("茶不好", "چاي ياخشى", "conflict", None),
-        ("茶好", "تاغ چوڭ", "unrelated", None),
-        ("3茶", "5 تاغ", "unrelated", None),
+        ("茶不好", "چاي ياخشى", "conflict", "meaning differs: “茶不好” against “چاي ياخشى”"),
+        ("茶好", "تاغ چوڭ", "unrelated", "the two sides are about different things"),
+        ("3茶", "5 تاغ", "unrelated", "numbers differ: 3, 5"),
         (
             "我好新大书茶水花30",
             "مەن ياخشى يېڭى چوڭ كىتاب چاي سۇ گۈل 40",
@@ -45,8 +48,26 @@ def test_verdicts_in_either_order(encoder, zh, ug, verdict, reason):
 
 def test_results_keep_their_order_across_chunks(encoder):
     pairs = [("茶", "چاي"), ("茶", ""), ("茶", "تاغ")]
-    assert list(check(pairs * 100, encoder)) == [one(encoder, *pair) for pair in pairs] * 100
+    assert [result.verdict for result in check(pairs * 100, encoder)] == [
+        "match",
+        "unchecked",
+        "unrelated",
+    ] * 100
 
 
 def test_pairs_are_streamed(encoder):
-    assert len(list(islice(check(repeat(("茶", "چاي")), encoder), 3))) == 3
+    endless = repeat(segment_of(("茶", "چاي")))
+    assert len(list(islice(Checker(encoder).results(endless), 3))) == 3
+
+
+def test_any_iterable_of_pairs(encoder):
+    results = xlsim_st.check(zip(["茶好", "茶不好"], ["چاي ياخشى"] * 2, strict=True), model=encoder)
+    assert [result.verdict for result in results] == ["match", "conflict"]
+    assert results[0].score == pytest.approx(1)
+    assert xlsim_st.check([], model=encoder) == []
+
+
+@pytest.mark.parametrize("pairs", [("茶好", "سۇ"), [("茶", None)], [("茶",)], [{"zh": "茶", "ug": "چاي"}]])
+def test_what_is_no_pair_is_refused(encoder, pairs):
+    with pytest.raises(InputError, match="pair 1: expected two strings"):
+        xlsim_st.check(pairs, model=encoder)

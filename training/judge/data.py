@@ -73,7 +73,9 @@ def _interface(files: Files) -> Iterator[Case]:
     records = sorted(strings(files, "train"), key=lambda record: _lot(record.ug) / min(len(record.zh), 20))
     for record in records[:_STRINGS]:
         rng = random.Random(record.ug)
-        edits = [(edit.zh, edit.ug) for edit in minimal_edits(record.zh, record.ug, rng) if rng.random() < 0.4]
+        edits = [
+            (edit.zh, edit.ug) for edit in minimal_edits(record.zh, record.ug, rng) if rng.random() < 0.4
+        ]
         yield from _cases(record, [*edits[:1], *filter(None, [without_a_clause(record.zh, record.ug, rng)])])
 
 
@@ -101,7 +103,9 @@ def quad_cases(quads: Sequence[Quad]) -> list[Case]:
     return [case for pair, edit in sides for case in crossed(pair, [edit])]
 
 
-def validation_cases(files: Files, records: Sequence[Record], quads: dict[str, list[Quad]]) -> dict[str, list[Case]]:
+def validation_cases(
+    files: Files, records: Sequence[Record], quads: dict[str, list[Quad]]
+) -> dict[str, list[Case]]:
     def true(chosen: Sequence[Record]) -> list[Case]:
         return [Case(*prepared(record.zh, record.ug), True) for record in chosen]
 

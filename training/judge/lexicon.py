@@ -29,9 +29,17 @@ def _twins(zh: Any, ug: Any) -> Iterator[tuple[str, str]]:
 
 def entries(files: Files) -> dict[str, set[str]]:
     """Of a Uyghur phrase, every word stands for the Chinese."""
-    pairs = [(zh, row["ug"]) for path in FOLDER.glob("words*.tsv") for row in read_table(path) for zh in row["zh"].split()]
+    pairs = [
+        (zh, row["ug"])
+        for path in FOLDER.glob("words*.tsv")
+        for row in read_table(path)
+        for zh in row["zh"].split()
+    ]
     for name in _NAMES:
-        both = (json.loads(files.path(f"cldr/{code}/{name}.json").read_bytes())["main"][code] for code in ("zh", "ug"))
+        both = (
+            json.loads(files.path(f"cldr/{code}/{name}.json").read_bytes())["main"][code]
+            for code in ("zh", "ug")
+        )
         pairs += _twins(*both)
     found: dict[str, set[str]] = {}
     for zh, ug in pairs:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from xlsim_st.atomic import staged
-from xlsim_st.checks.meaning import Meaning
+from xlsim_st.checks.meaning.meaning import Meaning
 from xlsim_st.errors import InputError
 from xlsim_st.finding import Finding, Message
 from xlsim_st.segment import Origin, Segment

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from xlsim_st.checks.check import Pair, Settings, Term
-from xlsim_st.checks.meaning import Meaning, Opinion
+from xlsim_st.checks.meaning.meaning import Meaning, Opinion
 from xlsim_st.checks.registry import IDS, RULES
 from xlsim_st.errors import InputError
 from xlsim_st.finding import Finding

@@ -5,7 +5,7 @@ from xlsim_st.checks.consistency import Consistency
 from xlsim_st.checks.empty import Empty
 from xlsim_st.checks.glossary import Glossary
 from xlsim_st.checks.link import Link
-from xlsim_st.checks.meaning import Meaning
+from xlsim_st.checks.meaning.meaning import Meaning
 from xlsim_st.checks.placeholder import Placeholder
 from xlsim_st.checks.punctuation import Punctuation
 from xlsim_st.checks.quantity import Quantity

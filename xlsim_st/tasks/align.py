@@ -1,6 +1,6 @@
 """Aligns two documents in order, with omissions and merges."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +10,8 @@ import regex
 from xlsim_st.runtime import encoders
 from xlsim_st.runtime.encoder import Encoder
 from xlsim_st.runtime.lengths import too_long
+from xlsim_st.runtime.sentence_path import Group, matched_groups, with_omissions
 from xlsim_st.runtime.shards import SHARD
-from xlsim_st.tasks.align_path import Group, matched_groups
 from xlsim_st.tasks.arguments import lines
 from xlsim_st.text.scripts import normalize, normalize_uyghur
 from xlsim_st.text.sentences import split_sentences
@@ -61,16 +61,6 @@ def _joined(sentences: Sequence[str]) -> str:
     return text
 
 
-def _with_omissions(groups: Sequence[Group], zh_count: int, ug_count: int) -> Iterator[Group]:
-    i = j = 0
-    for zh, ug in [*groups, (range(zh_count, zh_count), range(ug_count, ug_count))]:
-        yield from ((range(row, row + 1), range(0)) for row in range(i, zh.start))
-        yield from ((range(0), range(row, row + 1)) for row in range(j, ug.start))
-        if zh:
-            yield zh, ug
-        i, j = zh.stop, ug.stop
-
-
 def _group_vectors(
     document: _Document, vectors: np.ndarray, groups: Sequence[range], encoder: Encoder
 ) -> np.ndarray:
@@ -100,7 +90,7 @@ def align_lines(
                 scores[group] = None if np.isnan(cosine) else round(cosine, 4)
     return [
         AlignedGroup(left.text(a), right.text(b), left.lines(a), right.lines(b), scores.get((a, b)))
-        for a, b in _with_omissions(list(scores), len(left.spelt), len(right.spelt))
+        for a, b in with_omissions(list(scores), len(left.spelt), len(right.spelt))
     ]
 
 

@@ -27,6 +27,9 @@ class Prepared:
         """Where `text[start:end]`, which is not empty, stands in `given`."""
         return self.starts[start], self.ends[end - 1]
 
+    def part(self, start: int, end: int) -> Self:
+        return type(self)(self.given, self.text[start:end], self.starts[start:end], self.ends[start:end])
+
     def replaced(self, changes: Iterable[tuple[int, int, str]]) -> Self:
         """With stretches of `text` rewritten. They come in order, are not empty, and do not overlap."""
         parts: list[str] = []

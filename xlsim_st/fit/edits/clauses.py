@@ -3,7 +3,10 @@
 import random
 import re
 
-_ZH_CLAUSE, _UG_CLAUSE = re.compile("[^，。；？！]+[，。；？！]*"), re.compile(r"(?:[^،.؛؟!]|\.(?=\w))+[،.؛؟!]*\s*")
+_ZH_CLAUSE, _UG_CLAUSE = (
+    re.compile("[^，。；？！]+[，。；？！]*"),
+    re.compile(r"(?:[^،.؛؟!]|\.(?=\w))+[،.؛؟!]*\s*"),
+)
 _UNEVEN = 1.7
 _STATEMENT = re.compile(r"(?:[دت]ى|[دت][ىۇۈ]ڭ|[غقگك][اە]ن|بار|يوق|كېرەك|ئەمەس|(?P<present>(?<=[اە])يدۇ))\.$")
 
@@ -13,7 +16,10 @@ def without_a_clause(zh: str, ug: str, rng: random.Random) -> tuple[str, str] | 
     left, right = _ZH_CLAUSE.findall(zh), _UG_CLAUSE.findall(ug)
     if not 1 < len(left) == len(right) or min(map(len, left)) < 5:
         return None
-    if any(not 1 / _UNEVEN < len(a) * len(ug) / len(b) / len(zh) < _UNEVEN for a, b in zip(left, right, strict=True)):
+    if any(
+        not 1 / _UNEVEN < len(a) * len(ug) / len(b) / len(zh) < _UNEVEN
+        for a, b in zip(left, right, strict=True)
+    ):
         return None
     gone = rng.randrange(len(left))
     zh, ug = ("".join(parts[:gone] + parts[gone + 1 :]).strip() for parts in (left, right))

@@ -32,7 +32,7 @@ class Sample(NamedTuple):
 
 
 def crossed(pair: Texts, edits: Sequence[Texts]) -> Iterator[Case]:
-    """A pair and its edits. Each sentence is in true and false cases alike, so one side alone tells nothing."""
+    """A pair and its edits. Each sentence is in true and false cases, so one side alone tells nothing."""
     zh, ug = pair
     edits = [edit for edit in edits if edit[0] != zh and edit[1] != ug and all(map(str.strip, edit))]
     yield Case(zh, ug, True, weight=float(np.clip(len(edits), 1, _HEAVIEST)))
@@ -56,7 +56,10 @@ def _labels(side: Tokens, mended: Tokens) -> np.ndarray:
     found = np.zeros((len(side.spans), 2), dtype=np.float32)
     for operation, start, end, first, last in SequenceMatcher(None, own, other, autojunk=False).get_opcodes():
         if operation != "equal":
-            found[side.words[start:end] if chinese else slice(start, end)] = 1, end - start > 3 * (last - first) + 1
+            found[side.words[start:end] if chinese else slice(start, end)] = (
+                1,
+                end - start > 3 * (last - first) + 1,
+            )
     return found[side.words] * (1 - side.flags[:, :1])
 
 
@@ -66,7 +69,10 @@ def samples(cases: Sequence[Case], readings: Readings, space: Weights) -> list[S
     def read(text: str, side: str) -> tuple[Tokens, np.ndarray]:
         if (text, side) not in known:
             vector, states, offsets = readings[text]
-            known[text, side] = tokens_of(text, offsets, project(space, states, side).astype(np.float16)), vector
+            known[text, side] = (
+                tokens_of(text, offsets, project(space, states, side).astype(np.float16)),
+                vector,
+            )
         return known[text, side]
 
     found = []

@@ -39,7 +39,9 @@ def fit_space(pairs: Sequence[Texts], readings: Readings) -> dict[str, np.ndarra
         count += zh.shape[1]
     matrices = []
     for shared, spread in zip((together - apart) / count, (together + apart) / count, strict=True):
-        values, vectors = scipy.linalg.eigh(shared, spread + _RIDGE * np.trace(spread) / width * np.eye(width))
+        values, vectors = scipy.linalg.eigh(
+            shared, spread + _RIDGE * np.trace(spread) / width * np.eye(width)
+        )
         matrices.append((vectors * values.clip(min=0) ** 0.5)[:, ::-1][:, :_WIDTH])
     space = {"space.zh": zh_mean, "space.ug": ug_mean, "space.matrix": np.stack(matrices)}
     return {name: x.astype(np.float16).astype(np.float32) for name, x in space.items()}

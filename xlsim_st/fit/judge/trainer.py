@@ -63,7 +63,9 @@ def _size(sample: Sample) -> int:
 def _loss(weights: dict[str, Any], samples: Sequence[Sample], noise: float) -> torch.Tensor:
     zh, ug, links = network.batch([sample.inputs for sample in samples])
     sides = [network.Side(*map(torch.from_numpy, side)) for side in (zh, ug)]
-    found = network.scores(torch, weights, sides[0], sides[1], torch.from_numpy(links), lambda x: dropout(x, noise))
+    found = network.scores(
+        torch, weights, sides[0], sides[1], torch.from_numpy(links), lambda x: dropout(x, noise)
+    )
     false = torch.tensor([float(not sample.case.true) for sample in samples])
     losses = entropy(found.pair, false, reduction="none")
     for at, logits in enumerate((found.zh, found.ug)):
@@ -95,7 +97,11 @@ def train(
     groups = [{"params": matrices, "weight_decay": schedule.decay}, {"params": others, "weight_decay": 0}]
     optimizer = torch.optim.AdamW(groups, fused=True)
     for x in weights.values():
-        optimizer.state[x] = {"step": torch.zeros(()), "exp_avg": torch.zeros_like(x), "exp_avg_sq": torch.zeros_like(x)}
+        optimizer.state[x] = {
+            "step": torch.zeros(()),
+            "exp_avg": torch.zeros_like(x),
+            "exp_avg_sq": torch.zeros_like(x),
+        }
     state = {
         f"{name}/{part}": tensor
         for name, x in weights.items()

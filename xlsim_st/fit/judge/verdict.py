@@ -22,7 +22,7 @@ def observed(weights: Weights, samples: Sequence[Sample]) -> tuple[np.ndarray, n
 def fit_verdict(
     seen: tuple[np.ndarray, np.ndarray, np.ndarray], true: np.ndarray, allowed: np.ndarray
 ) -> np.ndarray:
-    """`allowed` is the rate of false alarms to settle on for each true pair by a human translator, else NaN."""
+    """`allowed` is the rate of false alarms to settle on for each true pair that sets it, else NaN."""
     shares, facts = nearness(seen[2]), evidence(*seen[:2])
     rows = []
     for share in shares.T:

@@ -1,11 +1,17 @@
 """A model's judge, ready to weigh pairs."""
 
+import warnings
 from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from xlsim_st.errors import InputError
+from xlsim_st.models.judge_file import JudgeFile
 from xlsim_st.runtime.batching import token_batches
+from xlsim_st.runtime.encoder import Encoder
 from xlsim_st.runtime.judge import network
 from xlsim_st.runtime.judge.tokens import Tokens
 
@@ -36,13 +42,45 @@ def judgements(weights: network.Weights, pairs: Sequence[Inputs]) -> list[Judgem
 
 def nearness(lengths: np.ndarray) -> np.ndarray:
     """Each length's share in each of LENGTHS."""
-    return np.stack([np.interp(np.log(lengths), np.log(LENGTHS), one) for one in np.eye(len(LENGTHS))], axis=-1)
+    return np.stack(
+        [np.interp(np.log(lengths), np.log(LENGTHS), one) for one in np.eye(len(LENGTHS))], axis=-1
+    )
 
 
 def evidence(pairs: np.ndarray, agreements: np.ndarray) -> np.ndarray:
     return np.stack([pairs, 10 * (1 - agreements), np.ones_like(pairs)], axis=-1)
 
 
-def doubts(weights: network.Weights, pairs: np.ndarray, agreements: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+def doubts(
+    weights: network.Weights, pairs: np.ndarray, agreements: np.ndarray, lengths: np.ndarray
+) -> np.ndarray:
     """The network's log odds weighed with the vectors' read-out. A pair above 0 is a conflict."""
     return (nearness(lengths) @ weights["verdict"] * evidence(pairs, agreements)).sum(axis=-1)
+
+
+@lru_cache(maxsize=4)
+def _loaded(path: Path, changed: int) -> JudgeFile:
+    judge = JudgeFile.load(path)
+    matrix = judge.weights.get("space.matrix", np.zeros((0, 0, 0)))
+    expected = network.shapes(len(judge.layers), matrix.shape[-1]) | {"verdict": (len(LENGTHS), 3)}
+    if any(
+        name not in judge.weights or judge.weights[name].shape != shape for name, shape in expected.items()
+    ):
+        raise InputError(f"{path} is damaged, or is not an xlsim judge")
+    return judge
+
+
+def own_judge(encoder: Encoder) -> JudgeFile | None:
+    """The judge that was trained on this very model, if it has one."""
+    judge = _loaded(path, path.stat().st_mtime_ns) if (path := encoder.judge_file) else None
+    return judge if judge and judge.fingerprint == encoder.fingerprint else None
+
+
+def judge_or_warn(encoder: Encoder) -> JudgeFile | None:
+    if not (judge := own_judge(encoder)):
+        warnings.warn(
+            f"{encoder.name} has no judge for its weights, so meaning is judged by the vectors alone, "
+            "which miss more and name no words",
+            stacklevel=2,
+        )
+    return judge

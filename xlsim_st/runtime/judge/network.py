@@ -42,7 +42,10 @@ def shapes(views: int, width: int) -> dict[str, tuple[int, ...]]:
     found: dict[str, tuple[int, ...]] = {"scale": (views, 1, width), "align": (channels, 1, 1), "pull": (1,)}
     layers = {"tokens": (HIDDEN, 2), "pair": (2 * HIDDEN, 1)}
     for side in "zh", "ug":
-        layers |= {f"{side}.described": (described, HIDDEN), f"{side}.own": (views * min(width, COMPARED), MESSAGE)}
+        layers |= {
+            f"{side}.described": (described, HIDDEN),
+            f"{side}.own": (views * min(width, COMPARED), MESSAGE),
+        }
         layers |= {f"{side}.first": (HIDDEN + 4 * MESSAGE, HIDDEN)}
     layers["compared"] = (views * min(width, COMPARED), 2 * MESSAGE)
     for number in range(ROUNDS):
@@ -110,7 +113,9 @@ def _described(xp: Any, own: Side, other: Side, channels: Array, forth: Array, b
     """Numbers that say how well each token is answered, and whether its neighbours' answers are nearby."""
     best = xp.amax(channels + 2 * (other.mask.swapaxes(1, 2)[:, None] - 1), axis=-1)
     chosen = (channels * forth[:, None]).sum(axis=-1)
-    rivals = (forth[:, None] * xp.amax(channels + 2 * (own.mask[:, None] - 1), axis=2, keepdims=True)).sum(axis=-1)
+    rivals = (forth[:, None] * xp.amax(channels + 2 * (own.mask[:, None] - 1), axis=2, keepdims=True)).sum(
+        axis=-1
+    )
     usual = (chosen * own.mask.swapaxes(1, 2)).sum(axis=-1, keepdims=True) / own.mask.sum(axis=1)[:, None]
     likeness = xp.concatenate([best, chosen, rivals - chosen, chosen - usual], axis=1).swapaxes(1, 2)
     here, there = own.around[:, [2, 3, 5]] @ forth[:, None], forth[:, None] @ other.around[:, [2, 3, 5]]
@@ -118,7 +123,9 @@ def _described(xp: Any, own: Side, other: Side, channels: Array, forth: Array, b
     drawn = back.swapaxes(1, 2)
     shares = [(forth * drawn).sum(axis=-1), drawn.sum(axis=-1).clip(max=3), xp.amax(forth, axis=-1)]
     place = forth @ other.flags[..., -1:] - own.flags[..., -1:]
-    return xp.concatenate([own.flags, 3 * likeness, 3 * (order + 1e-3) ** 0.5, xp.stack(shares, axis=-1), place], axis=-1)
+    return xp.concatenate(
+        [own.flags, 3 * likeness, 3 * (order + 1e-3) ** 0.5, xp.stack(shares, axis=-1), place], axis=-1
+    )
 
 
 def scores(xp: Any, weights: Weights, zh: Side, ug: Side, links: Array, noise: Any = lambda x: x) -> Scores:
@@ -145,16 +152,26 @@ def scores(xp: Any, weights: Weights, zh: Side, ug: Side, links: Array, noise: A
     for number in range(ROUNDS):
         sent = {name: _linear(weights, f"{number}.send", hidden[name]).clip(min=0) for name in sides}
         for name, other in facing.items():
-            heard = [hidden[name], _flat(sides[name].around @ sent[name][:, None]), attention[name] @ sent[other]]
-            hidden[name] = hidden[name] + _linear(weights, f"{number}.take", xp.concatenate(heard, axis=-1).clip(min=0))
-    tokens = {name: _linear(weights, "tokens", hidden[name]) + _OUT * (sides[name].mask - 1) for name in sides}
+            heard = [
+                hidden[name],
+                _flat(sides[name].around @ sent[name][:, None]),
+                attention[name] @ sent[other],
+            ]
+            hidden[name] = hidden[name] + _linear(
+                weights, f"{number}.take", xp.concatenate(heard, axis=-1).clip(min=0)
+            )
+    tokens = {
+        name: _linear(weights, "tokens", hidden[name]) + _OUT * (sides[name].mask - 1) for name in sides
+    }
     wrong = xp.concatenate([tokens[name][..., 0] for name in sides], axis=1)
     means = [(hidden[name] * side.mask).sum(axis=1) / side.mask.sum(axis=1) for name, side in sides.items()]
-    pair = (_softmax(xp, wrong) * wrong.clip(min=-30)).sum(axis=1) + _linear(weights, "pair", xp.concatenate(means, axis=-1))[:, 0]
+    pair = (_softmax(xp, wrong) * wrong.clip(min=-30)).sum(axis=1) + _linear(
+        weights, "pair", xp.concatenate(means, axis=-1)
+    )[:, 0]
     return Scores(pair, tokens["zh"], tokens["ug"], mutual)
 
 
 def project(weights: Weights, states: np.ndarray, side: str) -> np.ndarray:
-    """One sentence's states, [layer, token, width], as unit vectors in the space that both languages share."""
+    """One sentence's states, [layer, token, width], as unit vectors in the space that the languages share."""
     views = (states - weights[f"space.{side}"]) @ weights["space.matrix"]
     return views / np.maximum(np.linalg.norm(views, axis=-1, keepdims=True), 1e-6)

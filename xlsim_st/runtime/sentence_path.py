@@ -4,7 +4,7 @@ As in Vecalign (Thompson and Koehn, 2019), the runs are halved until one is shor
 confines the next to a band. Skipping costs nothing, so a gap of any length is found like any other step.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -147,3 +147,14 @@ def matched_groups(
     for run in (one, other):  # a group's vector is the sum of its rows, in which long sentences weigh more
         run.vectors *= (run.lengths / run.lengths.mean())[:, None] ** _WEIGHT
     return _best_path(one, other, _band(rough, 1, len(first), len(second)), _LEAST * typical, typical, ratio)
+
+
+def with_omissions(groups: Sequence[Group], zh_count: int, ug_count: int) -> Iterator[Group]:
+    """The matched groups, with a one-sided group for each row between them."""
+    i = j = 0
+    for zh, ug in [*groups, (range(zh_count, zh_count), range(ug_count, ug_count))]:
+        yield from ((range(row, row + 1), range(0)) for row in range(i, zh.start))
+        yield from ((range(0), range(row, row + 1)) for row in range(j, ug.start))
+        if zh:
+            yield zh, ug
+        i, j = zh.stop, ug.stop
