@@ -222,6 +222,12 @@ def test_vectors_and_words_are_rebuilt(index, folder, encoder, damage, call):
     assert found(index) == ["大山", "我来"]
 
 
+def test_other_files_in_the_folder_stay(index, folder):
+    (folder / "vectors-notes.txt").write_text("mine")
+    index.add(["好茶"])
+    assert (folder / "vectors-notes.txt").read_text() == "mine"
+
+
 def test_an_open_index_notices_damage(index, folder):
     found(index)
     vector_path(folder).write_bytes(b"")

@@ -1,4 +1,4 @@
-"""`python -m training.benchmark.search`: fits search's weights on validation queries, and measures them on test."""
+"""`python -m training.benchmark.search`: fits search's weights on validation, and measures them on test."""
 
 import argparse
 import json
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from training import figures
+from training.benchmark.page import MARKED, ROOT
 from training.benchmark.remembering import Remembering
 from training.benchmark.search_trials import Trial, trials
 from xlsim_st.atomic import staged
@@ -60,22 +61,24 @@ def _with_bar(weights: Weights, found: Sequence[Trial]) -> Weights:
 
 
 def fit(validation: Sequence[Trial]) -> Weights:
-    """Of equally good weights the largest win, since a larger index has more rows that only words tell apart."""
+    """Of equally good weights the largest win: a larger index has more rows that only words tell apart."""
     grid = [Weights(words, names) for words, names in product(_WORDS, _NAMES)]
     return _with_bar(max(grid, key=lambda each: (sum(_top_1(validation, each).values()), each)), validation)
 
 
-def measures(found: Sequence[Trial], weights: Weights) -> dict[str, float]:
-    """In percent."""
-    alone, fused = _top_1(found, Weights()), _top_1(found, weights)
-    result = {
-        f"{kind}_{name}": top[kind] for kind in _KINDS for name, top in (("alone", alone), ("fused", fused))
-    }
-    for kind in *_KINDS, "away":
-        outcomes = [(trial.right, *trial.outcome(weights)) for trial in found if trial.kind == kind]
-        result[f"{kind}_refused"] = _percent([not offered for right, _, offered in outcomes if not right])
-        if kept := [offered for _, first, offered in outcomes if first]:
-            result[f"{kind}_kept"] = _percent(kept)
+def measures(found: Sequence[Trial], weights: Weights) -> dict[str, dict[str, float]]:
+    """For each kind of query, in percent. `all` is every kind that meets its own business's rows."""
+    outcomes = [(trial, *trial.outcome(weights)) for trial in found]
+    result = {}
+    for kind in *_KINDS, "all", "away":
+        own = [each for each in outcomes if each[0].kind in (_KINDS if kind == "all" else [kind])]
+        flags = {
+            "alone": [_first(trial, Weights()) for trial, _, _ in own if trial.right],
+            "fused": [first for trial, first, _ in own if trial.right],
+            "refused": [not offered for trial, _, offered in own if not trial.right],
+            "kept": [offered for _, first, offered in own if first],
+        }
+        result[kind] = {name: _percent(each) for name, each in flags.items() if each}
     return result
 
 
@@ -92,12 +95,35 @@ def run(encoders: Mapping[str, Encoder]) -> None:
     figures.write("search", results)
 
 
+def _table(results: Mapping[str, Any]) -> str:
+    titles = _KINDS | {"all": "all of these", "away": "a question meant for another business"}
+    header = ["Model", "Query", "Top-1 by vectors", "With words", "Turned away", "Right answers kept"]
+    rows = [
+        [
+            f"`{name}`",
+            title,
+            *(found["test"][kind].get(key, "") for key in ("alone", "fused", "refused", "kept")),
+        ]
+        for name, found in results.items()
+        for kind, title in titles.items()
+    ]
+    return "".join(f"| {' | '.join(map(str, row))} |\n" for row in (header, ["---"] * len(header), *rows))
+
+
+def write_page() -> None:
+    page, table = ROOT / "docs/search.md", _table(figures.read("search"))
+    with staged(page) as draft:
+        filled = MARKED.sub(lambda marked: marked[1] + table + marked[3], page.read_text(encoding="utf-8"))
+        draft.write_text(filled, encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.benchmark.search", description=__doc__)
     for name in "base", "small":
         parser.add_argument(f"--{name}", default=name, metavar="MODEL", help=f"a folder that holds {name}")
     models = vars(parser.parse_args())
     run({name: Remembering(open_encoder(model, backend="onnx")) for name, model in models.items()})
+    write_page()
 
 
 if __name__ == "__main__":

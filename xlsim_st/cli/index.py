@@ -92,6 +92,7 @@ def run(args: argparse.Namespace) -> None:
     columns = re.split("[,，]", args.columns) if args.columns else []
     expected = [] if any(name.strip().isdigit() for name in columns) else columns
     options = Options(args.encoding, args.sheet, expected)
+    args.model = Index(args.out, args.model).model  # it decides whether a process takes a GPU
     with shared_shards(args, args.out / FOLDER) as shards:
         index = Index(args.out, args.model, backend=args.backend, device=args.device, progress=True)
         sheets = file_entries(args.file, columns, args.id or not args.no_id, options)

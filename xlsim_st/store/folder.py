@@ -22,7 +22,7 @@ from xlsim_st.store import vector_file, vectors, words
 from xlsim_st.store.database import ADVICE, Fingerprint, Settings, create, transaction, write_settings
 from xlsim_st.store.entry import Entry
 from xlsim_st.store.rows import Rows
-from xlsim_st.store.vector_file import PATTERN, Block, Unusable, path_of
+from xlsim_st.store.vector_file import Block, Unusable, files_in, path_of
 from xlsim_st.store.vectors import Vectors
 
 _DATABASE, _LOCK = "index.sqlite", "index.lock"
@@ -57,7 +57,7 @@ class Folder:
 
     @contextmanager
     def reading(self) -> Iterator[Rows]:
-        if any(self.path.glob(PATTERN)) and not self._database.exists():
+        if files_in(self.path) and not self._database.exists():
             raise InputError(f"{self._database} is missing, and the rows with it; {ADVICE}")
         with self._turn, transaction(self._database) as database:
             yield Rows(database, self._database)
@@ -113,7 +113,7 @@ class Folder:
         return vector_file.append(self.path, settings, blocks)
 
     def _sweep(self, settings: Settings) -> None:
-        for path in set(self.path.glob(PATTERN)) - {path_of(self.path, settings)}:
+        for path in files_in(self.path) - {path_of(self.path, settings)}:
             with suppress(PermissionError):  # Windows, while a reader has it open; a later write removes it
                 path.unlink()
 
@@ -129,7 +129,7 @@ class Folder:
         if new:
             after = replace(after, model=new.model, fingerprint=new.fingerprint.model)
             after = replace(after, preparation=new.fingerprint.preparation)
-        standing = set(self.path.glob(PATTERN))
+        standing = files_in(self.path)
         try:
             after = self._write_vectors(after, removed, new) if new else after
             with transaction(self._database, write=True) as database:
@@ -143,7 +143,7 @@ class Folder:
                     database.execute("DELETE FROM removed")
                 write_settings(database, after)
         except InputError:
-            for path in set(self.path.glob(PATTERN)) - standing:
+            for path in files_in(self.path) - standing:
                 path.unlink()
             raise
         self._sweep(after)

@@ -131,8 +131,11 @@ class Rows:
 
     def containing(self, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
         """The cells of some rows, among them all that have `text` in a name or a value."""
-        found = self._entries("instr(cells, ?)", as_json(text)[1:-1])
-        return ((number, entry.cells) for number, entry in found)
+        query = "SELECT number, checksum, id, cells, searched FROM rows WHERE instr(cells, ?)"
+        for number, checksum, *texts in self.database.execute(query, [as_json(text)[1:-1]]):
+            if checksum != _checksum("".join(map(str, texts)).encode()):
+                raise self.damage(number)
+            yield number, json.loads(texts[1])
 
     def removed(self) -> list[int]:
         (listed,) = self.database.execute("SELECT json_group_array(number) FROM removed").fetchone()

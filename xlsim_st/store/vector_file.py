@@ -4,6 +4,7 @@ The database's settings say how many records are committed. Any after those are 
 """
 
 import os
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -15,7 +16,7 @@ import numpy as np
 from xlsim_st.errors import InputError
 from xlsim_st.store.database import Settings
 
-PATTERN = "vectors-*"
+_NAME = re.compile(r"vectors-[0-9a-f]+\.(bin|faiss)")  # the second is format 1's
 BLOCK = 4096  # records handled at a time
 Block = tuple[np.ndarray, np.ndarray]  # labels, and their vectors
 
@@ -26,6 +27,10 @@ class Unusable(Exception):
 
 def path_of(folder: Path, settings: Settings) -> Path:
     return folder / f"vectors-{settings.generation:x}.bin"
+
+
+def files_in(folder: Path) -> set[Path]:
+    return {path for path in folder.glob("vectors-*") if _NAME.fullmatch(path.name)}
 
 
 def record_type(settings: Settings) -> np.dtype:

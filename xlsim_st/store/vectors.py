@@ -84,7 +84,8 @@ class Vectors:
         if self.exact or np.count_nonzero(allowed) <= count:
             return np.flatnonzero(allowed)
         # The signs of the query's smaller values are mostly noise.
-        signs, telling = _packed(np.stack([query > 0, np.abs(query) >= np.quantile(np.abs(query), 0.45)])).T
+        sizes = np.abs(query)
+        signs, telling = _packed(np.stack([query > 0, sizes >= np.sort(sizes)[len(sizes) // 2]])).T
         distances = np.zeros(len(allowed), np.int16)
         for start in range(0, len(allowed), _SCAN):
             for stored, sign, tells in zip(
@@ -92,7 +93,7 @@ class Vectors:
             ):
                 distances[start : start + _SCAN] += np.bitwise_count((stored ^ sign) & tells)
         distances[~allowed] = len(query) + 1
-        farthest = np.partition(distances, count - 1)[count - 1]
+        farthest = np.searchsorted(np.bincount(distances).cumsum(), count)
         nearer = np.flatnonzero(distances < farthest)
         return np.sort(np.append(nearer, np.flatnonzero(distances == farthest)[: count - len(nearer)]))
 

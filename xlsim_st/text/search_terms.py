@@ -13,6 +13,7 @@ _HAN = re.compile(f"[{HAN}]+")
 _LETTER = r"[^\P{L}\p{Han}\p{Arabic}]"
 _PIECE = regex.compile(rf"{_LETTER}+|\d+")
 _FOREIGN = regex.compile(rf"(?:{_LETTER}|\d)++(?:[\p{{Pd}}_./](?:{_LETTER}|\d)++)*+")
+_CODE = re.compile(r"\D++\d.*|\d{5,}")
 # A suffix raises the vowel before it (بېلەت, بېلىتى), and the hamza is often left out.
 _VOWELS = str.maketrans("اەې", "ىىى", "ئ")
 _STEMS = (4, 6)  # a word is known by its first letters, since Uyghur has only suffixes
@@ -48,10 +49,10 @@ def terms(text: str) -> Terms:
 
 
 def codes(text: str) -> set[str]:
-    """The words that mix letters and digits, and the numbers too long to be a count or a year.
+    """The words of letters and then digits, and the numbers too long to be a count or a year.
 
-    >>> sorted(codes("2024年的 KX-210，货号40317"))
+    >>> sorted(codes("2024年的 KX-210，30kg，货号40317"))
     ['40317', 'kx210']
     """
     words = map("".join, _foreign(unicodedata.normalize("NFKC", text)))
-    return {word for word in words if (len(word) > 4 if word.isdigit() else not word.isalpha())}
+    return set(filter(_CODE.fullmatch, words))

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from xlsim_st.checks.checker import Checker
-from xlsim_st.checks.registry import IDS
 from xlsim_st.errors import InputError
 from xlsim_st.finding import Finding
 from xlsim_st.runtime.encoder import Encoder
@@ -14,7 +13,8 @@ from xlsim_st.segment import Segment, Text
 from xlsim_st.text.scripts import language
 
 Sides = tuple[str, str]  # a row's Chinese and its Uyghur
-_ACROSS_ROWS = ("consistency",)  # one query is set beside several rows, which is no inconsistency
+# These look at one side, or across rows, and not at what differs between a query and a row.
+_BESIDE_THE_POINT = ("consistency", "repeat", "spacing", "spelling")
 
 
 def is_identical(query: str, sides: Sides) -> bool:
@@ -30,7 +30,7 @@ class Comparer:
     @cached_property
     def checker(self) -> Checker | None:
         try:
-            return Checker(self._encoder, ignore=[name for name in _ACROSS_ROWS if name in IDS])
+            return Checker(self._encoder, ignore=_BESIDE_THE_POINT)
         except InputError as error:
             warnings.warn(
                 f"a memory's hits are unchecked, so only identical text is an answer; {error}", stacklevel=2

@@ -12,10 +12,10 @@ from xlsim_st.store.vectors import Vectors
 from xlsim_st.tasks.search.weights import RIVALS, Weights
 from xlsim_st.text.search_terms import Terms
 
-_COMMON = 2000  # parts; a term that more of them hold counts for nothing, which bounds a search's cost
+_COMMON = 1000  # parts; a term that more of them hold counts for nothing, which bounds a search's cost
 _MAX_TERMS = 128
 _NAME = 8  # words that weigh as much as one; a name in passing says less than a name alone
-_SHORTLIST, _BY_WORDS = 3000, 500  # vectors of a large index that are compared in full
+_SHORTLIST, _BY_WORDS = 2000, 300  # vectors of a large index that are compared in full
 
 
 class Candidates(NamedTuple):
@@ -51,11 +51,15 @@ def candidates(
     by_names = _shares(rows, vectors, names, len(names) + len(spoken) / _NAME)
     count = max(_SHORTLIST, 20 * top)
     slots = vectors.promising(query, allowed, count)
-    while len(slots) == count and len(np.unique(vectors.rows[slots])) < top:  # long texts took all the room
+    while (
+        len(slots) == count and np.count_nonzero(np.diff(vectors.rows[slots])) < top - 1
+    ):  # long texts took all the room
         slots = vectors.promising(query, allowed, count := 4 * count)
     if len(slots) < np.count_nonzero(allowed):
         sharing = np.flatnonzero(((shares := by_words + by_names) > 0) & allowed)
-        slots = np.union1d(slots, sharing[np.argsort(-shares[sharing], kind="stable")[:_BY_WORDS]])
+        chosen = np.zeros_like(allowed)
+        chosen[slots] = chosen[sharing[np.argsort(-shares[sharing], kind="stable")[:_BY_WORDS]]] = True
+        slots = np.flatnonzero(chosen)
     cosines = vectors.cosines(query, slots).clip(-1, 1)
     return Candidates(vectors.labels[slots], vectors.rows[slots], cosines, by_words[slots], by_names[slots])
 

@@ -12,11 +12,15 @@ from xlsim_st.store.rows import Rows
 Conditions = frozenset[tuple[str, frozenset[str]]]  # each field, and the values of which it must have one
 
 
-def _texts(value: Any) -> frozenset[str]:
+def _text(value: Any) -> str:
     """A file's cells and the command line's values are all text, so 7 and "7" are the same."""
-    values = value if isinstance(value, list | tuple | set | frozenset) else [value]
-    texts = ("" if each is None else each if isinstance(each, str) else json.dumps(each) for each in values)
-    return frozenset(text.strip() for text in texts)
+    if type(value) in (str, int):
+        return str(value).strip()
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _texts(value: Any) -> frozenset[str]:
+    return frozenset(map(_text, value if isinstance(value, list | tuple | set | frozenset) else [value]))
 
 
 def conditions(where: Mapping[str, Any]) -> Conditions:
