@@ -1,8 +1,9 @@
-"""Downloads of public files from the Hugging Face Hub, or from the mirror that `HF_ENDPOINT` names."""
+"""Downloads from the Hugging Face Hub, or from the mirror that `HF_ENDPOINT` names."""
 
 import hashlib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 
 def sha256(path: Path) -> str:
@@ -15,8 +16,20 @@ def cause(error: Exception) -> str:
     return getattr(error, "strerror", None) or type(error).__name__
 
 
-def download_public(repository: str, revision: str | None, files: Iterable[str]) -> Path:
-    """The folder, in the Hub's cache, that holds `files`. The user's token is never sent."""
+def snapshot(repository: str, files: Iterable[str], token: bool | None, **options: Any) -> Path:
+    """The folder, in the Hub's cache, that holds `files`. Those already there draw no progress bar."""
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils import tqdm
 
-    return Path(snapshot_download(repository, revision=revision, allow_patterns=list(files), token=False))
+    class Late(tqdm):
+        def __init__(self, *args: Any, **kwargs: Any) -> None:
+            super().__init__(*args, **kwargs | {"delay": 2})
+
+    return Path(
+        snapshot_download(repository, allow_patterns=list(files), token=token, tqdm_class=Late, **options)
+    )
+
+
+def download_public(repository: str, revision: str | None, files: Iterable[str]) -> Path:
+    """The client would otherwise send the user's token, to a mirror too."""
+    return snapshot(repository, files, token=False, revision=revision)

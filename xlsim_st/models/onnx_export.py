@@ -12,7 +12,7 @@ from xlsim_st.models.judge_file import carry, judge_of
 from xlsim_st.models.network import Network
 from xlsim_st.models.onnx_graph import Graph
 
-_INLINE = 1 << 16  # bytes; larger constants go to the weights' file, which is mapped and not read
+_INLINE = 4096  # bytes; larger constants go to the weights' file, which is mapped and not read
 
 
 def write_network(network: Network, folder: Path, **more_settings: Any) -> Graph:

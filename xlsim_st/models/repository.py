@@ -3,12 +3,13 @@
 import json
 import os
 import re
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from xlsim_st.errors import InputError
-from xlsim_st.models import hub, judge_file, onnx_folder, shipped
+from xlsim_st.models import cache, hub, judge_file, onnx_folder, shipped
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _EXPORT = (onnx_folder.GRAPH, onnx_folder.WEIGHTS, onnx_folder.TOKENIZER, judge_file.NAME)
@@ -51,14 +52,12 @@ class Repository:
         return None
 
     def _fetch(self, wanted: Sequence[str], unwanted: Sequence[str] = ()) -> Path:
-        from huggingface_hub import snapshot_download
-
         try:
-            folder = snapshot_download(
+            return hub.snapshot(
                 self.name,
-                allow_patterns=list(wanted),
+                wanted if self._about else [],  # offline, whatever the cache holds has to do
+                self._token,
                 ignore_patterns=list(unwanted),
-                token=self._token,
                 cache_dir=os.environ.get("SENTENCE_TRANSFORMERS_HOME"),
                 local_files_only=not self._about,
             )
@@ -70,7 +69,6 @@ class Repository:
             else:
                 cause = "no folder has that name. If the Hub is out of reach, set HF_ENDPOINT to a mirror"
             raise InputError(f"could not load the model {self.name}: {cause}") from error
-        return Path(folder)
 
     def torch_folder(self) -> Path:
         """Settings, tokenizer and safetensors: neither code nor pickles."""
@@ -90,11 +88,25 @@ class Repository:
     def is_export(self) -> bool:
         return onnx_folder.is_export(self._fetch([onnx_folder.SETTINGS]))
 
-    def export_folder(self) -> Path | None:
-        """Its ONNX export, if the repository is one or was published with one."""
+    def _fetch_export(self) -> Path | None:
         root = self._fetch(["*.json"], _NOT_FOR_TORCH[1:])
         if onnx_folder.is_export(root):
             return self._fetch(_EXPORT)
         if onnx_folder.is_export(inner := root / onnx_folder.PUBLISHED) and self._made_from(root, inner):
             return self._fetch([f"{onnx_folder.PUBLISHED}/{name}" for name in _EXPORT]) / inner.name
         return None
+
+    def export_folder(self) -> Path | None:
+        """Its ONNX export, if the repository is one or was published with one."""
+        if not (source := self._fetch_export()):
+            return None
+        # The Hub's cache holds links, and onnxruntime reads no weights that lie outside the graph's folder.
+        files = [path for name in (onnx_folder.SETTINGS, *_EXPORT) if (path := source / name).exists()]
+
+        def copy(folder: Path) -> None:
+            folder.mkdir()
+            for path in files:
+                shutil.copyfile(path, folder / path.name)
+
+        key = cache.key_of(*(os.fsencode(path.resolve()) for path in files))  # named by content or revision
+        return cache.folder_of(cache.Entry(cache.slot_of(self.name), key, "onnx"), copy)
