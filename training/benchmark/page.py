@@ -95,9 +95,26 @@ def _speed(run: Any) -> str:
         for name, row in run["contenders"].items()
     ]
     header = ["", "FLORES a second", "Strings a second", "One sentence, ms", "Peak MB", "Load, s", "Disk MB"]
+    commands = [
+        [
+            name.partition(",")[0],
+            f"{row['check_seconds']:.1f} s ({baseline['flores_seconds'] / row['check_seconds']:.2f}×)",
+            f"{row['check_seconds'] / row['flores_seconds']:.2f}",
+            f"{row['compare_seconds']} s ({row['compare_seconds'] / run['load_peer']:.3f})",
+            row["compare_peak_mb"],
+        ]
+        for name, row in run["contenders"].items()
+        if "check_seconds" in row
+    ]
+    titles = [
+        "",
+        "`xlsim check` of the FLORES pairs (speed against LaBSE's encoding alone)",
+        "That time over its own encoding alone",
+        "A warm `xlsim compare` (share of LaBSE's load)",
+        "Its peak MB",
+    ]
     return (
-        f"Processor: {run['processor']}.\n\n{_table(header, rows)}\n"
-        f"A warm `xlsim compare --backend onnx` takes {run['compare_onnx']} s. "
+        f"Processor: {run['processor']}.\n\n{_table(header, rows)}\n{_table(titles, commands)}\n"
         f"Importing sentence-transformers and loading LaBSE takes {run['load_peer']} s.\n"
     )
 

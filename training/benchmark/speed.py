@@ -1,5 +1,6 @@
 """Speed, memory and size, with the contenders taking turns so that a busy moment slows them alike."""
 
+import json
 import multiprocessing
 import os
 import re
@@ -21,47 +22,22 @@ import numpy as np
 
 from training.benchmark import contender
 from training.benchmark.sets import Sets
-from xlsim_st.models.export import write_stock
-from xlsim_st.models.loading import load
-from xlsim_st.models.onnx_export import write_onnx
+from xlsim_st.models.repository import Repository, is_remote
 from xlsim_st.runtime.shards import SHARD
 from xlsim_st.tasks.mine import NEIGHBOURS
 
 _ROUNDS = 3
-_PAIRS = {"flores": 96, "strings": 256}  # of each pool, in a round
-_SINGLES = 10
+_PAIRS = {"flores": 200, "strings": 256}  # of each pool
+_TURN = 96  # sentences: three of sentence-transformers' batches
+_SINGLES = 7
+
+Pairs = Sequence[tuple[str, str]]
 
 
 def processor() -> str:
     info = Path("/proc/cpuinfo").read_text()
     vnni = "with" if re.search(r"\bavx(512)?_vnni\b", info) else "without"
     return f"{re.findall(r'model name.*: (.*)', info)[0]}, {os.cpu_count()} cores, {vnni} VNNI"
-
-
-def _export(models: Mapping[str, str], scratch: Path) -> dict[str, Path]:
-    folders: dict[str, Path] = {}
-    for name, source in models.items():
-        model = load(source, "cpu")
-        for label, write in ((name, write_stock), (f"{name}, ONNX int8", write_onnx)):
-            folders[label] = scratch / str(len(folders))
-            write(model, folders[label])
-    return folders
-
-
-def _seconds(*arguments: object) -> float:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
-    return time.perf_counter() - start
-
-
-def _cold_starts(peer: Path, ours: str, pair: Sequence[str]) -> dict[str, float]:
-    stock = f"from sentence_transformers import SentenceTransformer; SentenceTransformer({str(peer)!r})"
-    commands = {
-        "load_peer": ["-c", stock],
-        "compare_onnx": ["-m", "xlsim_st", "compare", *pair, "--model", ours, "--backend", "onnx"],
-    }
-    turns = [{name: _seconds(*command) for name, command in commands.items()} for _ in range(_ROUNDS + 1)]
-    return {name: round(median(turn[name] for turn in turns[1:]), 2) for name in commands}
 
 
 def comparisons_a_second() -> int:
@@ -71,34 +47,83 @@ def comparisons_a_second() -> int:
     return round(SHARD**2 / median(timeit.repeat(search, number=1, repeat=_ROUNDS)))
 
 
-def measure(models: Mapping[str, str], sets: Sets, work: Path) -> dict[str, Any]:
-    """The first of `models` is the baseline. Rates are the median of the rounds."""
-    texts = {
-        name: [text for pair in sets.pools[name][:size] for text in pair] for name, size in _PAIRS.items()
+def _run(*arguments: object) -> tuple[float, str]:
+    """The seconds that a new Python process takes, and its output."""
+    start = time.perf_counter()
+    output = subprocess.check_output([sys.executable, *map(str, arguments)], encoding="utf-8")
+    return time.perf_counter() - start, output
+
+
+def _xlsim(*arguments: object) -> tuple[float, int]:
+    """A command's seconds and peak megabytes."""
+    seconds, output = _run("-m", contender.__name__, *arguments)
+    return seconds, int(output.split()[-1])
+
+
+def _commands(model: str, pairs: Pairs, scratch: Path) -> dict[str, float]:
+    """Start-up included, with the model already in the cache."""
+    file = scratch / "pairs.jsonl"
+    file.write_text("".join(json.dumps({"zh": zh, "ug": ug}) + "\n" for zh, ug in pairs), encoding="utf-8")
+    options = ["--model", model, "--device", "cpu", "--json"]
+    seconds, peaks = zip(*(_xlsim("compare", *pairs[0], *options) for _ in range(_ROUNDS)), strict=True)
+    return {
+        "compare_seconds": round(median(seconds), 2),
+        "compare_peak_mb": max(peaks),
+        "check_seconds": round(_xlsim("check", file, *options)[0], 2),
     }
-    work.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=work) as scratch, ExitStack() as stack:
-        folders = _export(models, Path(scratch))
+
+
+def _encoding(folders: Mapping[str, Path], pools: Mapping[str, Pairs]) -> dict[str, dict[str, float]]:
+    rows: dict[str, dict[str, float]] = {}
+    with ExitStack() as stack:
         spawn = multiprocessing.get_context("spawn")
         workers = {name: stack.enter_context(ProcessPoolExecutor(1, spawn)) for name in folders}
 
         def ask(name: str, *call: Any) -> Any:
             return workers[name].submit(*call).result()
 
-        rows: dict[str, dict[str, float]] = {}
+        singles = [text for pair in pools["flores"] for text in pair][:_SINGLES]
         for name, folder in folders.items():
-            files = [path for path in folder.rglob("*") if path.is_file()]
+            files = contender.files(folder)
             size = sum(len(path.read_bytes()) for path in files)  # read, so that no load waits for the disk
-            loading = ask(name, contender.load, folder, "ONNX" in name)
-            rows[name] = {"disk_mb": round(size / 1e6), "load_seconds": round(loading, 1)}
-            ask(name, contender.encode, texts["flores"][:16])
-        for pool, sentences in texts.items():
-            turns = [{name: ask(name, contender.encode, sentences) for name in rows} for _ in range(_ROUNDS)]
+            rows[name] = {
+                "disk_mb": round(size / 1e6),
+                "load_seconds": round(ask(name, contender.load, folder), 2),
+                "latency_ms": round(1000 * median(ask(name, contender.encode, [text]) for text in singles)),
+            }
+        for pool, pairs in pools.items():
+            # In sentence-transformers' own order, so that the turns cost it no more padding than one call.
+            texts = sorted((text for pair in pairs for text in pair), key=len, reverse=True)
+            turns = [
+                {name: ask(name, contender.encode, texts[start : start + _TURN]) for name in rows}
+                for start in range(0, len(texts), _TURN)
+            ]
             for name, row in rows.items():
-                row[pool] = round(len(sentences) / median(turn[name] for turn in turns), 1)
+                row[f"{pool}_seconds"] = round(seconds := sum(turn[name] for turn in turns), 3)
+                row[pool] = round(len(texts) / seconds, 1)
         for name, row in rows.items():
-            singles = [ask(name, contender.encode, [text]) for text in texts["flores"][:_SINGLES]]
-            row |= {"latency_ms": round(1000 * median(singles)), "peak_mb": ask(name, contender.peak_mb)}
-        peer, ours = list(models)[:2]
-        starts = _cold_starts(folders[peer], models[ours], sets.pools["strings"][0])
-    return {"processor": processor(), "contenders": rows, **starts}
+            row["peak_mb"] = ask(name, contender.peak_mb)
+    return rows
+
+
+def measure(models: Mapping[str, str], sets: Sets, work: Path) -> dict[str, Any]:
+    """The first of `models` is the baseline, run stock and in int8. The others run as they do by default."""
+    pools = {name: sets.pools[name][:size] for name, size in _PAIRS.items()}
+    (peer, source), *ours = models.items()
+    stock = Repository(source).torch_folder() if is_remote(source) else Path(source)
+    work.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=work) as scratch:
+        folders = {peer: stock}
+        for name, model in [(peer, str(stock)), *ours]:
+            folders[f"{name}, ONNX int8"] = folder = Path(scratch, name)
+            _xlsim("export", folder, "--model", model, "--format", "onnx")
+        rows = _encoding(folders, pools)
+        for name, model in ours:
+            rows[f"{name}, ONNX int8"] |= _commands(model, pools["flores"], Path(scratch))
+    load = f"import sentence_transformers as s; s.SentenceTransformer({str(stock)!r}, device='cpu')"
+    return {
+        "processor": processor(),
+        "pairs": len(pools["flores"]),
+        "contenders": rows,
+        "load_peer": round(min(_run("-c", load)[0] for _ in range(2)), 2),
+    }
