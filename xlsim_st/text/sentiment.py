@@ -19,10 +19,7 @@ def chinese_sentiment(text: str) -> float:
     try:
         from snownlp import sentiment  # takes seconds and 400 MB, hence not before it is needed
     except ImportError as error:
-        raise InputError(
-            "the sentiment of Chinese needs snownlp: install the `features` extra "
-            '(pip install "xlsim-st[features]")'
-        ) from error
+        raise InputError("the sentiment of Chinese needs snownlp: pip install snownlp") from error
     chance = min(max(sentiment.classify(text[:_LONGEST]), 1 - _SUREST), _SUREST)
     return math.log(chance / (1 - chance))
 
