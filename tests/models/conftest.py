@@ -8,10 +8,6 @@ from xlsim_st.models import shipped
 from xlsim_st.models.loading import load
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "old_versions: installs older sentence-transformers with pip, once")
-
-
 @pytest.fixture(scope="session")
 def deltas(tmp_path_factory):
     folder = tmp_path_factory.mktemp("deltas")

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 SENTENCES = ["我今天没有喝茶。", "مەن بۈگۈن چاي ئىچمىدىم.", "Wi-Fi ٢ ﺳﺎﺋﻪﺕ", "价格很好"]
+OLD_TRANSFORMERS = ["transformers==4.57.1", "huggingface-hub==0.36.0", "tokenizers==0.22.1"]
 # Libraries look for an optional package both ways: by importing it and by its metadata.
 _HIDE = """
 import sys
@@ -42,3 +43,11 @@ def python(*arguments, **options):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def installed(requirement, pytestconfig):
+    """A folder that holds just this package, kept between runs."""
+    target = pytestconfig.cache.mkdir("packages") / requirement.replace("==", "-")
+    if not target.exists():
+        python("-m", "pip", "install", "--no-deps", "--no-compile", "--target", target, requirement)
+    return target

@@ -8,12 +8,11 @@ import pytest
 from sentence_transformers import SentenceTransformer
 
 from hub_card.dataset.files import read_table
-from tests.models.processes import SENTENCES, environment, python
+from tests.models.processes import OLD_TRANSFORMERS, SENTENCES, environment, installed, python
 from xlsim_st.cli import main
 from xlsim_st.models.loading import load
 from xlsim_st.runtime.torch_encoder import TorchEncoder
 
-OLD_TRANSFORMERS = ["transformers==4.57.1", "huggingface-hub==0.36.0", "tokenizers==0.22.1"]
 OLD_USER = """
 import json, sys
 import sentence_transformers, transformers
@@ -101,14 +100,9 @@ def test_an_export_can_be_handed_to_another_user(stock, deltas):
 @pytest.mark.old_versions
 @pytest.mark.parametrize("version", ["3.4.1", "5.1.2"])
 def test_stock_exports_load_under_older_libraries(version, stock, vectors, tmp_path, pytestconfig):
-    def installed(requirement):
-        target = pytestconfig.cache.mkdir("packages") / requirement.replace("==", "-")
-        if not target.exists():
-            python("-m", "pip", "install", "--no-deps", "--no-compile", "--target", target, requirement)
-        return target
-
     path = [
-        installed(requirement) for requirement in (f"sentence-transformers=={version}", *OLD_TRANSFORMERS)
+        installed(requirement, pytestconfig)
+        for requirement in (f"sentence-transformers=={version}", *OLD_TRANSFORMERS)
     ]
     converted = export(tmp_path / "stock", "--model", export(tmp_path / "plugin", "--format", "plugin"))
     env = environment(tmp_path, without=["xlsim_st", "datasets", "accelerate"], path=path)

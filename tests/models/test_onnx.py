@@ -52,7 +52,7 @@ def test_both_backends_read_the_same_states_and_offsets(exported):
 
 def test_numpy_and_torch_write_the_same_export(exported, stock, tmp_path):
     assert main(["export", str(tmp_path / "again"), "--format", "onnx", "--model", stock]) == 0
-    for name in ("model.onnx", "xlsim_onnx.json"):
+    for name in ("model.onnx", "model.onnx_data", "xlsim_onnx.json"):
         assert (tmp_path / "again" / name).read_bytes() == (exported / name).read_bytes()
 
 
@@ -138,7 +138,7 @@ def test_what_onnx_cannot_do_is_refused(exported):
         open_encoder(model, backend="onnx")
 
 
-@pytest.mark.parametrize("name", ["model.onnx", "tokenizer.json", "xlsim_onnx.json"])
+@pytest.mark.parametrize("name", ["model.onnx", "model.onnx_data", "tokenizer.json", "xlsim_onnx.json"])
 def test_a_damaged_export_gets_one_line(exported, tmp_path, capfd, name):
     (shutil.copytree(exported, tmp_path / "cut") / name).write_bytes(b"cut short")
     assert main(["compare", *SENTENCES[:2], "--model", str(tmp_path / "cut")]) == 2

@@ -1,3 +1,4 @@
+import copy
 import json
 import subprocess
 import sys
@@ -5,17 +6,19 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.models.processes import environment
-from tests.publish.loopback import WRITER, Hub, Repository
+from tests.publish.loopback import OURS, PUBLISH, WRITER, Hub, Repository
 from training.tiny_delta import tiny_delta
 from xlsim_st.models.delta import Delta
 from xlsim_st.models.fingerprint import fingerprint
+from xlsim_st.models.judge_file import JudgeFile
 from xlsim_st.models.loading import load
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def hub():
     with Hub() as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -23,12 +26,12 @@ def hub():
         server.shutdown()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def home(tmp_path_factory):
     return tmp_path_factory.mktemp("owner")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def models(home, hub):
     """The tiny models as loaded here. The owner gets their deltas and results, and the Hub their backbone."""
     deltas = {name: Delta.load(tiny_delta(home, name == "features")) for name in ("base", "features")}
@@ -43,6 +46,10 @@ def models(home, hub):
             loaded[name] = load(home / f"{name}.safetensors", "cpu")
             remote = replace(delta.backbone, name="upstream/tiny", revision=backbone.sha)
             replace(delta, backbone=remote).save(home / "deltas" / f"{name}.safetensors")
+
+    for name in ("base", "small"):
+        judge = JudgeFile(fingerprint(loaded[name]), (1,), {"weight": np.ones(2)})
+        judge.save(home / "deltas" / f"{name}.judge.safetensors")
 
     def measures(value, *keys):
         return {key: {"value": value, "low": value - 2, "high": value + 2, "n": 360} for key in keys}
@@ -59,7 +66,7 @@ def models(home, hub):
     return loaded
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def owner(home, hub, models):
     """Runs `publish` or `xlsim` against the loopback Hub, and returns (status, stdout, stderr)."""
     env = environment(home, path=[Path(__file__).parents[2]], **hub.settings())
@@ -73,3 +80,19 @@ def owner(home, hub, models):
             return json.loads(process.stdout.readline())
 
         yield run
+
+
+@pytest.fixture(scope="session")
+def published(owner, hub):
+    status, out, err = owner(PUBLISH)
+    assert (status, out.count(": published")) == (0, 4), err
+    return {key: hub.repositories[key] for key in OURS}
+
+
+@pytest.fixture
+def scratch_hub(hub, home, published, monkeypatch):
+    """The Hub after publishing, with whatever the test changes on it undone afterwards."""
+    monkeypatch.setattr(hub, "repositories", copy.deepcopy(hub.repositories))
+    record = (home / "deltas" / "ready.json").read_bytes()
+    yield hub.repositories
+    (home / "deltas" / "ready.json").write_bytes(record)

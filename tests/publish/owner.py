@@ -16,6 +16,7 @@ from training.publish import __main__ as publish
 from training.publish import models
 from xlsim_st import cli
 from xlsim_st.models import shipped
+from xlsim_st.runtime import encoders
 
 if __name__ == "__main__":
     shipped.DELTAS, models.QUALITY = Path("deltas"), Path("quality.json")
@@ -25,6 +26,7 @@ if __name__ == "__main__":
     for line in sys.stdin:
         (program, *arguments), settings = json.loads(line)
         os.environ.update(settings)
+        encoders._remembered.cache_clear()  # as in a new process
         with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
             status = {"publish": publish.main, "xlsim": cli.main}[program](arguments)
         print(json.dumps([status, out.getvalue(), err.getvalue()]), flush=True)

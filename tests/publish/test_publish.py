@@ -1,4 +1,3 @@
-import copy
 import json
 from pathlib import Path
 
@@ -7,26 +6,8 @@ import pytest
 from huggingface_hub import ModelCard
 
 from tests.models.processes import SENTENCES, environment, python
-from tests.publish.loopback import READER, WRITER
-
-BASE, SMALL, FEATURES = [("model", f"acme/xlsim-zh-ug{end}") for end in ("", "-small", "-features")]
-DATASET = ("dataset", "acme/xlsim-zh-ug-pairs")
-OURS = [DATASET, BASE, SMALL, FEATURES]
-PUBLISH = "publish --org acme"
-
-
-@pytest.fixture(scope="module")
-def published(owner, hub):
-    status, out, err = owner(PUBLISH)
-    assert (status, out.count(": published")) == (0, 4), err
-    return {key: hub.repositories[key] for key in OURS}
-
-
-@pytest.fixture
-def scratch_hub(hub, published, monkeypatch):
-    """The Hub after publishing, with whatever the test changes on it undone afterwards."""
-    monkeypatch.setattr(hub, "repositories", copy.deepcopy(hub.repositories))
-    return hub.repositories
+from tests.publish.loopback import BASE, DATASET, FEATURES, OURS, PUBLISH, READER, SMALL, WRITER, oid
+from training.publish.hub import MANIFEST
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +43,7 @@ def test_a_user_loads_every_config_and_split(found):
 def test_a_user_fine_tunes_and_pushes(found, owner):
     assert not np.allclose(found["tuned"], found["base"], atol=1e-3)
     np.testing.assert_allclose(found["tuned pushed"], found["tuned"], atol=1e-5)
-    assert "are stale" in owner("xlsim compare 茶 چاي --model acme/tuned")[2]
+    assert "were fitted on other weights" in owner("xlsim compare 茶 چاي --model acme/tuned")[2]
 
 
 def test_a_mirror_serves_everything(found, hub):
@@ -73,6 +54,7 @@ def test_a_mirror_serves_everything(found, hub):
 @pytest.mark.parametrize(("name", "key"), [("base", BASE), ("features", FEATURES)])
 def test_the_command_takes_a_hub_id_and_needs_no_hub_for_a_built_model(published, owner, hub, name, key):
     by_id = owner(f"xlsim compare 茶 چاي --json --model {key[1]}")
+    owner(f"xlsim compare 茶 چاي --model {name}")
     asked = len(hub.requests)
     status, out, err = owner(f"xlsim compare 茶 چاي --json --model {name}")
     assert by_id[:2] == [0, out] and "warning" not in by_id[2]
@@ -98,18 +80,51 @@ def test_a_second_run_from_an_empty_cache_changes_nothing(published, owner):
     assert [repository.commits for repository in published.values()] == [1] * 4
 
 
-def test_a_later_run_mends_only_what_differs(scratch_hub, published, owner):
-    scratch_hub[SMALL].files |= {"README.md": b"---\n{}\n---\n", "3_Dense/config.json": b"{}"}
+EDITS = {"README.md": b"---\n{}\n---\nOur own words", "notes.txt": b"mine"}
+
+
+def test_a_later_run_replaces_and_deletes_only_its_own_files(scratch_hub, published, owner):
+    earlier = {"README.md": b"---\n{}\n---\n", "3_Dense/model.safetensors": b"old"}
+    manifest = json.loads(published[SMALL].files[MANIFEST])
+    manifest |= {name: {"hash": oid(name, content)} for name, content in earlier.items()}
+    scratch_hub[SMALL].commit(earlier | {MANIFEST: json.dumps(manifest).encode()})
     assert owner(PUBLISH)[0] == 0
-    assert [scratch_hub[key].commits for key in OURS] == [1, 1, 2, 1]
+    assert [scratch_hub[key].commits for key in OURS] == [1, 1, 3, 1]
     assert scratch_hub[SMALL].files == published[SMALL].files
 
 
-def test_private_repositories(scratch_hub, owner):
+def test_it_stops_at_what_someone_else_wrote(scratch_hub, published, owner):
+    scratch_hub[DATASET].commit({"README.md": None})
+    scratch_hub[FEATURES].commit(EDITS)
+    status, _, err = owner(PUBLISH)
+    assert status == 2 and f"{FEATURES[1]}: README.md, notes.txt\n" in err
+    assert [scratch_hub[key].commits for key in OURS] == [2, 1, 1, 2]
+
+    assert owner(f"{PUBLISH} --keep")[0] == 0
+    assert scratch_hub[FEATURES].files == published[FEATURES].files | EDITS
+    assert scratch_hub[DATASET].files == published[DATASET].files
+    assert owner(PUBLISH)[0] == 2
+
+    assert owner(f"{PUBLISH} --overwrite")[0] == 0
+    assert scratch_hub[FEATURES].files == published[FEATURES].files
+
+
+def test_a_commit_made_during_the_upload_survives(scratch_hub, hub, owner, monkeypatch):
+    scratch_hub[BASE].commit({"README.md": None})
+    monkeypatch.setattr(hub, "before_commit", lambda repository: repository.commit(EDITS))
+    status, _, err = owner(PUBLISH)
+    assert status == 2 and "someone else committed to it meanwhile" in err
+    assert scratch_hub[BASE].files["README.md"] == EDITS["README.md"]
+
+
+@pytest.mark.parametrize(("option", "default"), [("--private", "public"), ("", "private")])
+def test_private_repositories_are_not_recorded(scratch_hub, hub, home, owner, monkeypatch, option, default):
+    monkeypatch.setattr(hub, "default_visibility", default)
     for key in OURS:
         del scratch_hub[key]
-    assert owner(f"{PUBLISH} --private")[0] == 0
+    assert owner(f"{PUBLISH} {option}")[0] == 0
     assert all(scratch_hub[key].private and scratch_hub[key].commits == 1 for key in OURS)
+    assert json.loads((home / "deltas" / "ready.json").read_bytes()) == {}
 
 
 def test_a_dry_run_writes_and_lists_the_same_files_without_the_hub(published, owner, hub, home):

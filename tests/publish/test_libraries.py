@@ -1,0 +1,52 @@
+"""Other libraries get our vectors from the published ONNX files."""
+
+import json
+
+import numpy as np
+import pytest
+
+from tests.models.processes import OLD_TRANSFORMERS, SENTENCES, environment, installed, python
+from tests.publish.loopback import BASE
+
+FASTEMBED = """
+from fastembed import TextEmbedding
+from fastembed.common.model_description import ModelSource, PoolingType
+
+TextEmbedding.add_custom_model(name, PoolingType.MEAN, True, ModelSource(hf=name), dim=32)
+vectors = list(TextEmbedding(name, cache_dir="fastembed").embed(sentences))
+"""
+SENTENCE_TRANSFORMERS = """
+from sentence_transformers import SentenceTransformer
+
+model = SentenceTransformer(name, backend="onnx", device="cpu", model_kwargs={"export": False})
+vectors = model.encode(sentences)
+"""
+
+
+@pytest.fixture
+def cosines(published, hub, models, tmp_path):
+    def run(code, **options):
+        before = "import json, sys\nname, sentences = json.loads(sys.argv[1])"
+        after = "print(json.dumps([each.tolist() for each in vectors]))"
+        env = environment(tmp_path, **options, **hub.settings())
+        output = python("-c", before + code + after, json.dumps([BASE[1], SENTENCES]), env=env, cwd=tmp_path)
+        return (np.array(json.loads(output)) * models["base"].encode(SENTENCES)).sum(axis=1)
+
+    return run
+
+
+def test_fastembed(cosines):
+    assert cosines(FASTEMBED, without=["xlsim_st", "torch"]) == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.old_versions
+def test_sentence_transformers(cosines, pytestconfig):
+    """Optimum, which it needs for ONNX, does not run under transformers 5."""
+    wanted = ["sentence-transformers==5.1.2", "optimum==2.1.0", "optimum-onnx==0.1.0", *OLD_TRANSFORMERS]
+    path = [installed(requirement, pytestconfig) for requirement in wanted]
+    without = ["xlsim_st", "datasets", "accelerate"]
+    assert cosines(SENTENCE_TRANSFORMERS, without=without, path=path) == pytest.approx(1, abs=1e-3)
+
+
+def test_the_name_for_browsers_holds_the_same_graph(published):
+    assert published[BASE].files["onnx/model_quantized.onnx"] == published[BASE].files["onnx/model.onnx"]
