@@ -17,7 +17,7 @@ _PERCENT_OR_PLACEHOLDER = re.compile(r"%([1-9])(?![0-9$]|[.,][0-9])")
 
 
 def _spans(side: Prepared, amounts: Iterable[Amount]) -> list[Span]:
-    return [side.span(amount.start, amount.end) for amount in amounts]
+    return sorted({side.span(amount.start, amount.end) for amount in amounts})
 
 
 class Quantity(Rule):

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from xlsim_st.text.quantities.ug_numerals import ONES, TENS
+
 _ZH_DIGITS = " 一二三四五六七八九"
-_UG_ONES = ["", *["بىر", "ئىككى", "ئۈچ", "تۆت", "بەش", "ئالتە", "يەتتە", "سەككىز", "توققۇز"]]
-_UG_TENS = ["", *["ئون", "يىگىرمە", "ئوتتۇز", "قىرىق", "ئەللىك", "ئاتمىش", "يەتمىش", "سەكسەن", "توقسان"]]
 
 
 def _chinese(value: int) -> str:
@@ -16,7 +16,7 @@ def _chinese(value: int) -> str:
 
 
 def _uyghur(value: int, ordinal: bool = False) -> str:
-    words = f"{_UG_TENS[value // 10]} {_UG_ONES[value % 10]}".strip()
+    words = f"{TENS[value // 10]} {ONES[value % 10] if value % 10 else ''}".strip()
     return words.rstrip("ىە") + "ىنچى" if ordinal else words
 
 

@@ -25,7 +25,7 @@ class Fault(NamedTuple):
     ug: tuple[Quantity, ...] = ()
 
 
-def _clash(a: Quantity, b: Quantity, alone: bool) -> bool:
+def _clash(a: Quantity, b: Quantity, short: bool, alone: bool) -> bool:
     """Whether two unanswered numbers stand for the same thing."""
     if a.vague or b.vague:
         return a.vague and b.vague
@@ -33,6 +33,8 @@ def _clash(a: Quantity, b: Quantity, alone: bool) -> bool:
         return True
     if q.WEEKDAY in (a.unit, b.unit):
         return False
+    if short and a.numeral and b.numeral and a.unit.name and b.unit.name:
+        return True
     if min(a.certainty, b.certainty) >= Certainty.FIRM:
         return True
     # A bare 一 or بىر is a count only where nothing else could answer the other side's count.
@@ -45,7 +47,7 @@ def _clashes(left: Matching, short: bool) -> list[Couple]:
     alone = short and all(
         len([each for each in side if not each.unit.name]) == 1 for side in (left.zh, left.ug)
     )
-    candidates = [(a, b) for a in left.zh for b in left.ug if _clash(a, b, alone)]
+    candidates = [(a, b) for a in left.zh for b in left.ug if _clash(a, b, short, alone)]
 
     def rank(couple: Couple) -> tuple[bool, bool, bool, int, int]:
         a, b = couple
@@ -81,10 +83,9 @@ def _swap(one: Couple, other: Couple) -> Fault:
     return Fault(message, (first, second), tuple(sorted((one[1], other[1]), key=lambda each: each.start)))
 
 
-def _continues(zh: str, one: Couple, other: Couple) -> bool:
-    """Whether they are the two ends of a range, and wrong by the same factor."""
-    (a, b), (c, d) = one, other
-    return (a.start == c.start or q.are_joined(zh, a, c, RANGE)) and a.value * d.value == b.value * c.value
+def _continues(zh: str, a: Quantity, c: Quantity) -> bool:
+    """Whether they are the two ends of a range."""
+    return a.start == c.start or q.are_joined(zh, a, c, RANGE)
 
 
 def _differences(zh: str, ug: str, clashes: list[Couple]) -> Iterator[Fault]:
@@ -94,23 +95,38 @@ def _differences(zh: str, ug: str, clashes: list[Couple]) -> Iterator[Fault]:
         if mirror := next(mirrored, None):
             clashes.remove(mirror)
             yield _swap((a, b), mirror)
-        elif clashes and _continues(zh, (a, b), clashes[0]):
+        elif clashes and _continues(zh, a, clashes[0][0]):
             c, d = clashes.pop(0)
             yield Fault(_difference(zh, ug, a, b).message, tuple(dict.fromkeys((a, c))), (b, d))
         else:
             yield _difference(zh, ug, a, b)
 
 
-def _omitted(text: str, left: list[Quantity], known: list[Quantity], short: bool) -> Iterator[Quantity]:
-    """Not a number that is only said again, nor one in brackets, where a translator explains or converts."""
-    for each in left:
-        if each.certainty < Certainty.EXACT or (each.value == 1 and not each.unit.name):
+def _is_due(text: str, each: Quantity, short: bool) -> bool:
+    """Whether a translation has to give it. "The three of them" comes and goes in a long sentence."""
+    if each.unit in q.PLAIN and each.value in range(1, 11):
+        in_digits = text[each.start].isascii()
+        return each.certainty is Certainty.EXACT and each.value > 1 and (short or in_digits)
+    return each.certainty is Certainty.EXACT
+
+
+def _omitted(text: str, left: list[Quantity], known: list[Quantity], short: bool) -> list[tuple[Quantity, ...]]:
+    """Not a number that is only said again, nor one in brackets, where a translator explains or converts.
+
+    Neighbours, such as the parts of a date, are one omission.
+    """
+    runs: list[tuple[Quantity, ...]] = []
+    for each in sorted(left, key=lambda each: each.start):
+        aside = known and _OPEN_BRACKET.search(text, max(0, each.start - _ASIDE_REACH), each.start)
+        if aside or not _is_due(text, each, short) or any(each.agrees(other) for other in known):
             continue
-        if not short and each.unit in q.PLAIN and each.value <= 10 and not text[each.start].isascii():
-            continue  # "the three of them" comes and goes in a long sentence
-        aside = _OPEN_BRACKET.search(text, max(0, each.start - _ASIDE_REACH), each.start)
-        if not (aside and known) and not any(each.agrees(other) for other in known):
-            yield each
+        earlier = runs.pop() if runs and each.start - runs[-1][-1].end <= 1 else ()
+        runs.append((*earlier, each))
+    return runs
+
+
+def _listed(run: tuple[Quantity, ...]) -> str:
+    return ", ".join(map(str, run))
 
 
 def faults(zh: str, ug: str, spare: Iterable[Quantity] = ()) -> list[Fault]:
@@ -127,8 +143,9 @@ def faults(zh: str, ug: str, spare: Iterable[Quantity] = ()) -> list[Fault]:
     if left.complete:
         known = list({each.readings: each for couple in left.couples for each in couple}.values())
         known = known[: 4 * MAX_COMPARED]
-        for each in _omitted(zh, left.zh, known, len(zh) <= _SHORT / 2):
-            found.append(Fault(Message("number missing from the Uyghur: {zh}", zh=str(each)), zh=(each,)))
-        for each in _omitted(ug, left.ug, known, len(zh) <= _SHORT / 2):
-            found.append(Fault(Message("number missing from the Chinese: {ug}", ug=str(each)), ug=(each,)))
+        brief = len(zh) <= _SHORT // 2
+        for run in _omitted(zh, left.zh, known, brief):
+            found.append(Fault(Message("number missing from the Uyghur: {zh}", zh=_listed(run)), zh=run))
+        for run in _omitted(ug, left.ug, known, brief):
+            found.append(Fault(Message("number missing from the Chinese: {ug}", ug=_listed(run)), ug=run))
     return found

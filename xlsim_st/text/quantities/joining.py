@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from xlsim_st.text.quantities import quantity as q
-from xlsim_st.text.quantities import kinds, signs
+from xlsim_st.text.quantities import kinds, signs, units
 from xlsim_st.text.quantities.codes import with_codes
 from xlsim_st.text.quantities.quantity import Certainty, Quantity, are_joined
 from xlsim_st.text.quantities.words import CASE
@@ -12,6 +12,7 @@ from xlsim_st.text.quantities.words import CASE
 RANGE = re.compile(r"\s?[-–—~～〜－至到]{1,2}\s?")
 _OR = re.compile(r"\s?(?:[或、،]|ياكى)\s?")
 _AND = re.compile(r"\s?(?:零|又|ۋە)?\s?")
+_MIXED = re.compile("又|(?<=[0-9]) ")
 _INFLECTED = re.compile(f"(?:{CASE}|ل[ىۇۈ][قك])$")
 _FROM = re.compile("[دت]ىن$")
 _LATIN_BEFORE, _LATIN_AFTER = re.compile("[A-Za-z][-_+]?$"), re.compile("-?[A-Za-z]")
@@ -41,10 +42,22 @@ def _sum(text: str, large: Quantity, small: Quantity) -> Quantity | None:
     return Quantity(total, large.start, small.end, large.unit, parts=(*earlier, small.in_units(lesser)))
 
 
+def _with_fraction(text: str, whole: Quantity | None, share: Quantity) -> list[Quantity]:
+    """二又二分之一 is one number, and 3/4 before a unit is so much of that unit."""
+    found = units.chinese_at(text, share.end)[0] or units.uyghur_at(text, share.end)[0]
+    if whole and whole.unit is q.BARE and share.value < 1 and are_joined(text, whole, share, _MIXED):
+        mixed = Quantity(whole.value + share.value, whole.start, share.end, parts=(whole, share))
+        return [mixed.in_units(found)]
+    share = replace(share, also=(*share.also, *(q.Reading(share.value, unit) for unit in found[:1])))
+    return [whole, share] if whole else [share]
+
+
 def _with_sums(text: str, found: list[Quantity]) -> list[Quantity]:
     result: list[Quantity] = []
     for each in found:
-        if result and (total := _sum(text, result[-1], each)):
+        if each.unit is q.FRACTION and each.label:
+            result[-1:] = _with_fraction(text, result[-1] if result else None, each)
+        elif result and (total := _sum(text, result[-1], each)):
             result[-1] = total
         elif not (result and each.end <= result[-1].end and result[-1].parts):
             result.append(each)

@@ -95,6 +95,11 @@ def decade(year: Quantity) -> list[Quantity]:
     return [short if short.value else short.at_most(Certainty.ONE), century]
 
 
+def century(number: Quantity, of_decade: bool) -> Quantity:
+    """That of a decade may go without saying."""
+    return replace(number, unit=q.CENTURY).at_most(Certainty.FIRM if of_decade else Certainty.EXACT)
+
+
 def year(quantity: Quantity) -> Quantity:
     """A year may be written with two digits."""
     dated = quantity.unit is named("duration-year") and 1900 < quantity.value < 2100

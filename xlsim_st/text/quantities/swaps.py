@@ -11,6 +11,7 @@ from xlsim_st.text.quantities.matching import Couple
 from xlsim_st.text.quantities.quantity import Certainty, Quantity
 
 _ZH_CHANGE = re.compile("[^，。；]{0,8}[到至为為成]了?约? ?")
+_ZH_AMONG = re.compile(r"\w{0,5}[中里]有?")
 _UG_FROM, _UG_TO = re.compile(r"\w* ?[دت]ىن\b"), re.compile(r"\w* ?(?:[غق]ا|[گك]ە|[غقگك]ىچە)\b")
 _ZH_REACH, _UG_REACH = 12, 45  # characters: about a short clause
 _NEIGHBOURS = 3
@@ -48,6 +49,8 @@ def _are_swapped(zh: str, ug: str, one: Couple, other: Couple) -> bool:
         return _goes_from(ug, d, b)
     if q.are_joined(zh, a, c, _ZH_CHANGE) and (_goes_from(ug, b, d) or _goes_from(ug, d, b)):
         return d.start < b.start
+    if q.are_joined(zh, a, c, _ZH_AMONG) and d.start < b.start:
+        return bool(_UG_FROM.search(ug, d.start, b.start))
     around_a, around_c = cues.around(zh, _ZH_REACH, a, c)
     around_b, around_d = cues.around(ug, _UG_REACH, b, d)
     straight = len(around_a & around_b) + len(around_c & around_d)
@@ -76,7 +79,7 @@ def swapped(zh: str, ug: str, couples: list[Couple]) -> Iterator[tuple[Couple, C
     for at, one in enumerate(free):
         for to, other in enumerate(free[at + 1 : at + 1 + _NEIGHBOURS], at + 1):
             apart = all(x.end <= y.start or y.end <= x.start for x, y in zip(one, other, strict=True))
-            if not apart or taken & {at, to} or one[0].agrees(other[0]):
+            if not apart or taken & {at, to} or one[0].agrees(other[0]) or one[1].agrees(other[1]):
                 continue
             if _are_swapped(zh, ug, one, other):
                 taken |= {at, to}

@@ -15,7 +15,7 @@ _TOKEN = re.compile(rf"{digits.FORMATS}|(?P<start>[0-9½¼¾⅓⅔⅛]|(?<![{LET
 _IMPLIED = {
     **dict.fromkeys(("يەككە", "بىرەر", "يالغۇز", "دەسلەپكى", "بىردىنبىر"), (1,)),
     **dict.fromkeys(("قوش", "جۈپ", "ئەتىسى", "قايتا", "قوشكېزەك"), (2,)),
-    "چارەك": (Fraction(1, 4), 15, 25),
+    **dict.fromkeys(("چارەك", "چارىكى", "چارىكىنى", "چارىكىدىن"), (Fraction(1, 4), 15, 25)),
 }
 _EACH = {"كۈنىگە": "day", "ھەپتىسىگە": "week", "ئېيىغا": "month", "يىلىغا": "year", "سائىتىگە": "hour"}
 _WITHIN = {"كۈندە": "day", "ھەپتىدە": "week", "ئايدا": "month", "يىلدا": "year"}
@@ -30,7 +30,7 @@ _MORE_THAN = re.compile("(?:[دت]ىن (?:ئارتۇق|كۆپ|ئوشۇق)|(?:[غ
 _PORTION = re.compile(r" (?:قىس\w{1,12}|ئىستاكان|قوشۇق)\b")
 _UNHYPHENATED_MONTH = re.compile("(?<=[0-9]) ?ئاي(?:نىڭ|دا|دىن)")
 _IDIOM = re.compile("(?:تۆت|ئۈچ) (?:كۆز|تەرەپ|تەرىپ|ئەتراپ|كوچا|بۇلۇڭ|چاسا|ئۆلچەم|ئوكسى|پەسىل)|ئىككىنچى (?:دۇنيا|بىر)")
-_OFF = re.compile(r"[^.،؛]{0,12}?(?:ئەرزان|ئېتىبار(?! باھا)|چۈشۈر|كېمەيت|تۆۋەنلىت)")
+_OFF = re.compile(r"[^.،؛]{0,12}?(?:ئەرزان|ئېتىبار(?! باھا)|چۈش[ۈتك]|كېم[ەى]ي|تۆۋەنل)")
 _GROWN = re.compile(r"(?: \w{1,12})? (?:ئاش|ئېش|كۆپ|ئۆس|ئۆرل|ئارت|يۇقىرى)")
 _DOUBLED = re.compile(r"(?: قېتىم)? قاتل[اى]\w{0,12}")
 
@@ -75,6 +75,8 @@ def _as_price(text: str, share: Quantity) -> Quantity:
 
 def _certainty(text: str, number: Number, unit: q.Unit) -> Certainty:
     before = text[max(0, number.start - 8) : number.start]
+    if text[number.start].isascii() and number.value == 1 and unit.dimension == "piece":
+        return Certainty.FIRM  # the singular form of a message, whose Chinese has a placeholder
     if text[number.start].isascii() or unit in (q.MONTH, q.CLOCK):
         return Certainty.EXACT
     ordinal = "نچى" in number.suffix

@@ -103,7 +103,7 @@ def number_at(text: str, position: int) -> Number | None:
     if not (number and point and (rest := _whole_at(text, point.end()))):
         return number
     places = None
-    if rest.suffix and rest.value in (10, 100, 1000) and (top := _whole_at(text, rest.end + 1)):
+    if rest.suffix.startswith(("د", "ت")) and rest.value and (top := _whole_at(text, rest.end + 1)):
         places, rest = rest.value, top
     elif rest.value == 0 and (top := _whole_at(text, rest.end + 1)):
         places, rest = Fraction(100), top

@@ -19,7 +19,7 @@ _PERIODS: dict[kinds.Period, str] = {
 }
 _NAMED = "|".join(f"(?P<{key}>{names})" for key, names in _PERIODS.items())
 _LEAD = re.compile(
-    rf"(?<!\w)(?:(?:{_NAMED})(?:ل[ىۈ][كق])?(?:س?ى)?(?:[دت][اە]|[دت]ىكى)?،? )?"
+    rf"(?<!\w)(?:(?:{_NAMED})(?:ل[ىۈ][كق])?(?:[سقك]?ى)?(?:[دت][اە]|[دت]ىكى)?،? )?"
     r"(?P<hour>سائەت(?:نى)? ?(?:تەخمىنەن |دەل )?)?$"
 )
 _EARLIER = re.compile(rf"\b(?=چۈشتىن|ئەت|كەچ[قت]|ئاخش)(?:{_NAMED})\w{{0,4}}(?: (?!سائەت)[^\W0-9]{{1,15}}){{1,3}} $")
@@ -112,7 +112,7 @@ def dated(text: str, ordinal: Quantity) -> list[Quantity]:
     if found["decade"] or found["year"]:
         return [kinds.year(replace(whole, unit=units.named("duration-year")))]
     if found["century"]:
-        return [replace(whole, unit=q.CENTURY, certainty=Certainty.FIRM)]
+        return [kinds.century(whole, "يىلل" in text[whole.end : whole.end + 20])]
     if found["month"]:
         lasting = [units.named("duration-month")] if found["month"] == "ئېيى" else []
         return [whole.in_units([q.MONTH, *lasting])] if ordinal.value <= 12 else []

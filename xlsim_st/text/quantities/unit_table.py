@@ -21,7 +21,7 @@ length-picometer pm 1e-12 | | |
 length-nanometer nm 1e-9 | 纳米 | نانومېتىر | nm
 length-micrometer µm 1e-6 | 微米 | مىكرومېتىر | µm μm
 length-millimeter mm 1e-3 | 毫米 | مىللىمېتىر | mm ㎜
-length-centimeter cm 1e-2 | 厘米 釐米 公分 | سانتىمېتىر سانت سان سم | cm ㎝
+length-centimeter cm 1e-2 | 厘米 釐米 公分 | سانتىمېتىر سانت سم | cm ㎝
 length-decimeter dm 1e-1 | 分米 | دېتسىمېتىر | dm
 length-meter m 1 | 米 公尺 | مېتىر | m?
 length-kilometer km 1000 | 公里 千米 | كىلومېتىر چاقىرىم كم | km kph ㎞
@@ -123,6 +123,7 @@ MXN any | 比索 | پېسو |
 NOT_UNITS = """
 年级 年級 年代 年轻 天然 天使 天气 日本 日常 日期 周围 周末 月球 月亮 分之 分别 分类 分子 分支 分区 分贝 分数
 里面 米饭 元素 元旦 度过 角色 角形 毛衣 升级 升至 升到 克隆 瓦斯 次要 次方 片段 片区 尺寸 两个 两人 圆形 杯赛
+分期 星期一 星期二 星期三 星期四 星期五 星期六 星期日
 """
 
 WORDED = (

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     rf"|(?P<century>上个?世纪)|(?P<value>{NUMERAL})|(?P<half>半)|(?P<implied>{'|'.join(zh_idioms.IMPLIED)})"
 )
 _NUMERAL = re.compile(f"(?P<value>{NUMERAL})")
+_LIMIT = re.compile("[以之]?[内后]")
 _BOTH = re.compile("[这那這们們此]两|两[个個]?[人国者种]|两.{1,4}(?:都|之间)")
 
 
@@ -34,7 +35,9 @@ def _certainty(text: str, numeral: str, number: Quantity) -> Certainty:
     if number.unit is q.BARE and len(numeral) == 1:
         return Certainty.FIRM if number.value > 1 else Certainty.LOOSE
     if number.value == 1:
-        return Certainty.ONE
+        lasting = number.unit.dimension == "duration"
+        measures = _LIMIT.match(text, number.end) if lasting else number.unit.name and not number.also
+        return Certainty.EXACT if measures and not text.endswith("每", 0, number.start) else Certainty.ONE
     if number.unit in q.PLAIN and re.fullmatch(f"[{D}]{{2,}}", numeral):
         return Certainty.FIRM if len(numeral) > 2 else Certainty.LOOSE
     both = _BOTH.search(text, max(0, number.start - 1), number.start + 7) or numeral in "二俩倆"

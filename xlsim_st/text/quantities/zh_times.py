@@ -25,7 +25,7 @@ _NAMED = "|".join(f"(?P<{key}>{names})" for key, names in _PERIODS.items())
 _PERIOD = re.compile(f"(?:{_NAMED})[的约从在 :：]{{0,2}}$")
 _EARLIER = re.compile(rf"(?=[上下中早晚凌傍][午上晨晚])(?:{_NAMED})[^\W0-9{D}十]{{0,8}}$")
 _ITEMS = re.compile("建议|要求|意见|原因|理由|内容|看法|希望|声明|共识|体会|很")
-_DATE_WORD = re.compile(r"\s?(年代|世[纪紀]|月份?|[日号號])")
+_DATE_WORD = re.compile(r"\s?(年代|世[纪紀]|月份?|日(?![元圆圓币])|[号號])")
 
 
 def period(text: str, start: int) -> tuple[kinds.Period | None, int]:
@@ -50,7 +50,7 @@ def time_of_day(text: str, at: re.Match[str]) -> list[Quantity]:
         return []  # 晚一点 is "a little later"
     # A time has 零 before a single minute: 九点五分 is 9.5 points.
     minutes = said in _MINUTES or "十" in said or (at["minutes"] and (said.isascii() or said[0] == "零"))
-    sure = part or minutes or at["early"] or at["mark"][1:]
+    sure = part or minutes or at["early"] or at["to"] or at["mark"][1:]
     if max(hours) > 24 or minute > 59 or (not sure and (not said.isascii() or text.endswith("第", 0, start))):
         return []
     minute *= -1 if at["early"] or at["to"] else 1
@@ -67,7 +67,7 @@ def dated(text: str, number: Quantity) -> list[Quantity]:
     if word == "年代":
         return kinds.decade(number)
     if word[0] == "世":
-        return [replace(number, unit=q.CENTURY, certainty=Certainty.FIRM)]
+        return [kinds.century(number, "年代" in text[number.end : number.end + 8])]
     if word[0] == "月":
         lasting = text.startswith(("内", "后", "龄"), number.end) or "近" in text[max(0, start - 2) : start]
         meanings = [q.MONTH, units.named("duration-month")] if lasting else [q.MONTH]
