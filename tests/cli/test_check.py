@@ -1,15 +1,17 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 from datetime import datetime
 from pathlib import Path
+from unittest.mock import ANY
 
 import openpyxl
 import pytest
 
-from xlsim_st.formats.registry import read_table
+from xlsim_st.formats.registry import FORMATS, read_table
 from xlsim_st.runtime import encoders
 
 ROOT = Path(__file__).parents[2]
@@ -20,7 +22,7 @@ ROWS = [
     ["b", "چاي ياخشى", "茶不好", "-0.5"],
     ["c", "", AWKWARD, "#N/A"],
 ]
-HEADER = ["id", "维文", "中文", "score (input)", "row", "score", "verdict", "reason"]
+HEADER = ["id", "维文", "中文", "score (input)", "row", "score", "verdict", "reason", "risk", "findings"]
 
 
 def save(path, rows):
@@ -42,15 +44,80 @@ def test_the_summary_shows_the_worst_pairs_as_text(xlsim, pairs):
     assert r"\x1b[2J\u202e" in out
 
 
-def test_the_summary_counts_what_it_leaves_out(xlsim, tmp_path):
-    assert "and 2 more unrelated" in xlsim("check", save(tmp_path / "a.csv", [["茶", "تاغ"]] * 7))[1]
+def test_the_riskiest_rows_come_first_and_the_rest_are_counted(xlsim, tmp_path):
+    rows = [*[["茶不好", "چاي ياخشى"]] * 22, ["我家新书好 3", "مەن ئۆي يېڭى كىتاب ياخشى 5"]]
+    first, second, *_, rest, totals = xlsim("check", save(tmp_path / "a.csv", rows))[1].split("\n\n")
+    assert first.startswith("row 23  conflict") and second.startswith("row 1  conflict")
+    assert "【3】" in first and "error [quantity] numbers differ: 3, 5" in first
+    assert rest.startswith("and 3 more") and "quantity 1" in totals
+
+
+def test_colour_takes_the_place_of_brackets(xlsim, tmp_path, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    out = xlsim("check", save(tmp_path / "a.csv", [["茶好 3", "چاي ياخشى 5"]]))[1]
+    assert "茶好 \x1b[1;4;31m3\x1b[0m" in out and "【" not in out
+
+
+def lines_of(xlsim, *arguments):
+    return [json.loads(line) for line in xlsim("check", *arguments, "--json")[1].splitlines()]
 
 
 def test_json_lines(xlsim, pairs):
-    lines = [json.loads(line) for line in xlsim("check", pairs, "--json")[1].splitlines()]
-    assert lines[0] == dict(zh="茶好", ug="چاي ياخشى", score=1.0, verdict="match", reason=None, row=2, id="a")
-    assert [line["verdict"] for line in lines] == ["match", "conflict", "unchecked"]
-    assert (lines[2]["zh"], lines[2]["score"]) == (AWKWARD, None)
+    first, second, third = lines_of(xlsim, pairs)
+    assert first.pop("risk") < 0.5 <= second["risk"]
+    assert first == dict(
+        zh="茶好", ug="چاي ياخشى", score=1.0, verdict="match", reason=None, findings=[], file=str(pairs), row=2, id="a"
+    )
+    assert (third["zh"], third["score"], third["verdict"]) == (AWKWARD, None, "unchecked")
+    assert third["findings"] == [
+        {"check": "empty", "severity": "error", "message": "empty: no Uyghur text", "zh": [], "ug": []}
+    ]
+
+
+def test_the_locale_changes_only_what_is_drawn_for_people(xlsim, pairs, tmp_path, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "zh_CN")
+    english, chinese = "empty: no Uyghur text", "空白：没有维吾尔文"
+    for name, expected in (("a.csv", english), ("a.xml", english), ("a.html", chinese)):
+        assert chinese in xlsim("check", pairs, "--out", tmp_path / name)[1]
+        assert expected in (tmp_path / name).read_text(encoding="utf-8")
+    assert lines_of(xlsim, pairs)[2]["reason"] == english
+    assert english in xlsim("check", pairs, "--lang", "en")[1]
+
+
+def test_lang_changes_every_message(xlsim, pairs, tmp_path):
+    line = lines_of(xlsim, pairs, "--lang", "ug", "--out", tmp_path / "a.csv")[2]
+    assert line["reason"] == line["findings"][0]["message"] == "بوش: ئۇيغۇرچە تېكىست يوق"
+    assert f"unchecked,{line['reason']}" in (tmp_path / "a.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [
+        (["--ignore", "meaning"], 1),
+        (["--ignore", "meaning, empty"], 0),
+        (["--ignore", "meaning", "--ignore", "empty"], 0),
+        (["--ignore", "meaning,emtpy"], 2),
+    ],
+)
+def test_ignore(xlsim, tmp_path, options, status):
+    path = save(tmp_path / "a.csv", [*ROWS[:3], ["c", "", "山", ""]])
+    assert xlsim("check", path, "--strict", *options)[0] == status
+
+
+def test_a_warning_is_shown_and_passes(xlsim, tmp_path):
+    status, out, _ = xlsim("check", save(tmp_path / "a.csv", [["茶好", "چاي  ياخشى"]]), "--strict")
+    assert status == 0 and "warning [spacing] doubled space" in out
+
+
+def test_glossary(xlsim, tmp_path):
+    path, terms = save(tmp_path / "a.csv", ROWS[:2]), save(tmp_path / "t.csv", [["zh", "ug"], ["茶", "قەھۋە"]])
+    assert lines_of(xlsim, path, "--glossary", terms)[0]["findings"][0]["check"] == "glossary"
+    assert "also an input" in xlsim("check", path, "--glossary", terms, "--out", terms)[2]
+
+
+def test_help_names_every_format(xlsim):
+    words = re.findall(r"\.\w+", xlsim("check", "--help")[1])
+    assert {suffix for each in FORMATS for suffix in each.suffixes} <= set(words)
 
 
 @pytest.mark.parametrize(("row", "status"), [(1, 0), (2, 1), (3, 1)])
@@ -63,24 +130,26 @@ def test_csv_out(xlsim, pairs, tmp_path):
     assert xlsim("check", pairs, "--out", out)[0] == 0
     assert out.read_bytes().startswith(b"\xef\xbb\xbf")
     header, first, second, third = csv.reader(out.read_text(encoding="utf-8-sig").splitlines())
-    assert (header, first) == (HEADER, ["a", "چاي ياخشى", "茶好", "'=1+1", "2", "1.0", "match", ""])
+    assert (header, first) == (HEADER, ["a", "چاي ياخشى", "茶好", "'=1+1", "2", "1.0", "match", "", ANY, ""])
     assert second[:4] == ROWS[2]
-    assert third == [*ROWS[3], "4", "", "unchecked", "empty: no Uyghur text"]
+    assert third == [*ROWS[3], "4", "", "unchecked", "empty: no Uyghur text", "0.9", "[empty] empty: no Uyghur text"]
 
 
-def test_an_output_can_be_checked_again(xlsim, pairs, tmp_path):
-    xlsim("check", pairs, "--out", tmp_path / "once.xlsx")
-    assert xlsim("check", tmp_path / "once.xlsx", "--json")[1] == xlsim("check", pairs, "--json")[1]
+@pytest.mark.parametrize("name", ["once.xlsx", "once.csv"])
+def test_an_output_can_be_checked_again(xlsim, pairs, tmp_path, name):
+    before = lines_of(xlsim, pairs, "--out", tmp_path / name)
+    for again, line in zip(lines_of(xlsim, tmp_path / name), before, strict=True):
+        assert (again["zh"], again["ug"], again["findings"]) == (line["zh"], line["ug"], line["findings"])
 
 
 def test_xlsx_out_holds_no_formula(xlsim, pairs, tmp_path):
     xlsim("check", pairs, "--out", tmp_path / "a.xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").active
     assert [cell.value for cell in sheet[1]] == HEADER
-    assert [cell.value for cell in sheet[2]] == [*ROWS[1], 2, 1, "match", None]
+    assert [cell.value for cell in sheet[2]] == [*ROWS[1], 2, 1, "match", None, ANY, None]
     assert sheet["D2"].data_type == sheet["D4"].data_type == "s"
     assert sheet["B2"].alignment.readingOrder == 2
-    assert sheet.auto_filter.ref == "A1:H4"
+    assert sheet.auto_filter.ref == "A1:J4"
 
 
 def test_xlsx_out_keeps_numbers_and_dates(xlsim, tmp_path):
@@ -89,7 +158,7 @@ def test_xlsx_out_keeps_numbers_and_dates(xlsim, tmp_path):
     book.active["C1"].number_format = "000"
     book.save(tmp_path / "a.xlsx")
     xlsim("check", tmp_path / "a.xlsx", "--out", tmp_path / "b.xlsx")
-    assert [cell.value for cell in openpyxl.load_workbook(tmp_path / "b.xlsx").active[2][:5]] == row
+    assert [cell.value for cell in openpyxl.load_workbook(tmp_path / "b.xlsx").active[1][:5]] == row
     assert next(read_table(tmp_path / "b.xlsx").rows).cells[2] == "007"
 
 
@@ -104,7 +173,7 @@ def test_html_out_holds_every_row_as_data(xlsim, pairs, tmp_path):
     xlsim("check", pairs, "--out", tmp_path / "a.html")
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
     rows = json.loads(page.partition('type="application/json">')[2].partition("</script>")[0])
-    assert [row[:4] for row in rows] == ROWS[1:]
+    assert [row["cells"] for row in rows] == ROWS[1:]
     assert "<img" not in page and "://" not in page
 
 
@@ -114,6 +183,7 @@ def test_html_out_holds_every_row_as_data(xlsim, pairs, tmp_path):
         ("句对.csv", "also an input"),
         ("link.csv", "also an input"),
         ("a.pdf", "ends in .csv, .xlsx"),
+        ("a.po", "the input with notes"),
         ("folder.csv", "got a folder"),
         ("句对.csv/a.csv", "cannot write in"),
         ("a.xlsx", "row 5 has a cell above Excel's 32,767"),
@@ -137,7 +207,7 @@ def test_a_bad_last_row_fails_before_the_model_loads(xlsim, pairs, monkeypatch):
     assert "line 2005" in error
 
 
-@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.html"])
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.html", "a.xml"])
 def test_an_interrupt_leaves_the_old_output(xlsim, pairs, tmp_path, monkeypatch, word_encoder, name):
     def interrupt(*_):
         raise KeyboardInterrupt
@@ -172,7 +242,8 @@ def test_output_is_utf8_in_any_locale(pairs, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
-def test_a_closed_pipe_loses_neither_the_output_nor_the_status(pairs, tmp_path):
-    with command("check", pairs, "--json", "--strict", "--out", tmp_path / "a.csv") as process:
+@pytest.mark.parametrize("options", [["--json"], []])
+def test_a_closed_pipe_loses_neither_the_output_nor_the_status(pairs, tmp_path, options):
+    with command("check", pairs, *options, "--strict", "--out", tmp_path / "a.csv") as process:
         process.stdout.close()
     assert (process.returncode, read_table(tmp_path / "a.csv").size) == (1, 3)

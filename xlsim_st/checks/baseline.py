@@ -1,85 +1,24 @@
 """Findings that someone has accepted, in a file for version control."""
 
-import json
 import os
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Self
 
 from xlsim_st.atomic import staged
-from xlsim_st.checks.meaning.meaning import Meaning
+from xlsim_st.checks.baseline_file import Entry, Key, dump_entries, read_entries
+from xlsim_st.checks.consistency import Consistency
 from xlsim_st.errors import InputError
 from xlsim_st.finding import Finding, Message
-from xlsim_st.segment import Origin, Segment
-
-VERSION = 1
-_MARK = "xlsim-baseline"
+from xlsim_st.segment import Origin, Segment, Side
 
 
-class Key(NamedTuple):
-    """What a finding is known by: not its place or its message, which change while the fault does not."""
-
-    check: str
-    zh: str
-    ug: str
-    words: tuple[str, ...] = ()  # those marked, which tell two findings of one check apart
-    codes: tuple[str, ...] = ()  # the inline codes that the file keeps outside the text
-
-    @classmethod
-    def of(cls, segment: Segment, finding: Finding) -> Self:
-        sides = ("zh", segment.zh, finding.zh), ("ug", segment.ug, finding.ug)
-        words = tuple(text.words[start:end] for _, text, spans in sides for start, end in spans)
-        codes = (f"{side} {code.at} {code.role} {code.key}" for side, text, _ in sides for code in text.codes)
-        # The model's spans move with the backend and the processor, so its findings go by the pair.
-        words = () if finding.check == Meaning.id else words
-        return cls(finding.check, segment.zh.words, segment.ug.words, words, tuple(codes))
-
-
-class Entry(NamedTuple):
-    """`file` and `sheet` say which runs may drop an entry. They play no part in matching."""
-
-    file: str  # from the baseline's folder
-    sheet: str
-    key: Key
-
-    def line(self) -> dict[str, Any]:
-        values = {"file": self.file, "sheet": self.sheet} | self.key._asdict()
-        return {name: value for name, value in values.items() if value or name in ("zh", "ug")}
-
-    @classmethod
-    def of_line(cls, line: Any) -> Self | None:
-        if not isinstance(line, dict):
-            return None
-        texts = [line.get("file", ""), line.get("sheet", ""), *map(line.get, ("check", "zh", "ug"))]
-        words, codes = line.get("words", []), line.get("codes", [])
-        if not (isinstance(words, list) and isinstance(codes, list)):
-            return None
-        if not all(isinstance(text, str) for text in (*texts, *words, *codes)):
-            return None
-        file, sheet, check, zh, ug = texts
-        return cls(file, sheet, Key(check, zh, ug, tuple(words), tuple(codes)))
-
-
-def _entries(path: Path) -> list[Entry]:
-    refusal = f"--baseline {path}: not a baseline that xlsim wrote"
-    try:
-        if not (text := path.read_text(encoding="utf-8-sig")).strip():
-            return []
-        stored = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{refusal} ({error})") from error
-    if not isinstance(stored, dict) or _MARK not in stored:
-        raise InputError(refusal)
-    if stored[_MARK] != VERSION:
-        raise InputError(f"--baseline {path} has format {stored[_MARK]!r}, not {VERSION}; upgrade xlsim")
-    if not isinstance(lines := stored.get("accepted"), list):
-        raise InputError(f"{refusal} (it has no list named accepted)")
-    entries = [Entry.of_line(line) for line in lines]
-    if None in entries:
-        raise InputError(f"{refusal} (entry {entries.index(None) + 1} needs check, zh and ug, as text)")
-    return [entry for entry in entries if entry]
+def _shared(key: Key) -> tuple[Side, str]:
+    """The text that a `consistency` finding's two rows have in common, which is the side it does not mark."""
+    return ("zh", key.zh) if key.words == (key.ug,) else ("ug", key.ug)
 
 
 class Baseline:
@@ -94,12 +33,14 @@ class Baseline:
         self._stored = set(entries)
         self._keys = {entry.key for entry in self._stored}
         self._found: set[Entry] = set()
+        self._moved: set[Key] = set()
+        self._movable: dict[tuple[Side, str], Key] = {}
         self._name = cache(self._file_name)
 
     @classmethod
     def read(cls, path: Path, missing_ok: bool = False) -> Self:
         if path.is_file():
-            return cls(path, _entries(path))
+            return cls(path, read_entries(path))
         if path.exists():
             raise InputError(f"--baseline {path}: expected a file, got a folder or a device")
         if not missing_ok:
@@ -120,13 +61,34 @@ class Baseline:
         return True
 
     def accepts(self, segment: Segment, finding: Finding) -> bool:
-        return Key.of(segment, finding) in self._keys and self.accept(segment, finding)
+        key = Key.of(segment, finding)
+        if key in self._keys:
+            return self.accept(segment, finding)
+        if key.check == Consistency.id and (stored := self._movable.pop(_shared(key), None)):
+            self._moved.add(stored)
+            self.accepted += 1
+            return True
+        return False
+
+    def watching(self, segments: Iterable[Segment]) -> Iterator[Segment]:
+        """Pass a run's segments on, noting the rows of accepted `consistency` findings that now come first.
+
+        Such a finding falls on the later of two rows, so it is then accepted on the other one.
+        """
+        unseen = defaultdict(list)
+        for key in self._keys:
+            if key.check == Consistency.id:
+                unseen[_shared(key)].append(key)
+        for segment in segments:
+            zh, ug = segment.zh.words, segment.ug.words
+            for key in (*unseen.pop(("zh", zh), ()), *unseen.pop(("ug", ug), ())):
+                if (key.zh, key.ug) == (zh, ug):
+                    self._movable[_shared(key)] = key
+            yield segment
 
     def dumps(self, dropped: Collection[Entry] = ()) -> str:
-        """JSON with an entry a line, sorted: this run's, and the stored ones that are not `dropped`."""
-        entries = sorted(self._stored.difference(dropped) | self._found)
-        lines = ",".join(f"\n{json.dumps(entry.line(), ensure_ascii=False)}" for entry in entries)
-        return f'{{"{_MARK}": {VERSION}, "accepted": [{lines}\n]}}\n'
+        """The file's text: this run's entries, and the stored ones that are not `dropped`."""
+        return dump_entries(self._stored.difference(dropped) | self._found)
 
     def covered(self, places: Iterable[Origin], whole: bool, ignore: Collection[str]) -> set[Entry]:
         """The stored entries that a run answers for: those of its files, and of files that are gone.
@@ -145,7 +107,7 @@ class Baseline:
 
     def lapsed(self, covered: Iterable[Entry]) -> int:
         """How many of these entries met no finding, as when their text has changed."""
-        return len({entry.key for entry in covered} - {entry.key for entry in self._found})
+        return len({entry.key for entry in covered} - {entry.key for entry in self._found} - self._moved)
 
     def outcome(self, covered: Iterable[Entry]) -> Message:
         counts = {"accepted": f"{self.accepted:,}", "lapsed": f"{self.lapsed(covered):,}"}

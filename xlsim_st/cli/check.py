@@ -18,6 +18,7 @@ from xlsim_st.cli.options import add_model_options, encoder_from, note, print_js
 from xlsim_st.errors import InputError
 from xlsim_st.finding import Message
 from xlsim_st.formats.document import Document, read_document
+from xlsim_st.formats.folder.named import read_each
 from xlsim_st.formats.outputs import require_output
 from xlsim_st.formats.registry import FORMATS
 from xlsim_st.report import files
@@ -30,11 +31,21 @@ from xlsim_st.segment import Origin, Segment
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     formats = ", ".join(f"{each.name} ({' '.join(each.suffixes)})" for each in FORMATS if each.suffixes)
     parser.add_argument(
-        "paths",
+        "file", type=Path, metavar="FILE", help=f"a file of pairs, or a folder of catalogues: {formats}"
+    )
+    parser.add_argument(
+        "others",
         type=Path,
-        nargs="+",
-        metavar="FILE",
-        help=f"a file or folder with both languages, or two with one each: {formats}",
+        nargs="*",
+        default=[],
+        metavar="FILE2",
+        help="the other language's file or folder, where each holds one",
+    )
+    parser.add_argument(
+        "--each",
+        action="store_true",
+        help="check any number of files, as pre-commit passes them: each alone, or with the catalogue in the "
+        "other language that is found for it",
     )
     parser.add_argument(
         "--out",
@@ -55,21 +66,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
 
 
-def _document(args: argparse.Namespace) -> Document:
+def _document(args: argparse.Namespace, paths: list[Path]) -> Document:
     """Everything that can be refused without the model is refused here."""
     if args.update_baseline and not args.baseline:
         raise InputError("--update-baseline needs --baseline FILE")
     if args.out:
-        require_output(args.out, files.SUFFIXES, [*args.paths, *args.glossary])
+        require_output(args.out, files.SUFFIXES, [*paths, *args.glossary])
         if args.baseline and args.out.resolve() == args.baseline.resolve():
             raise InputError(f"--out {args.out} is also the baseline; name another file")
     options = {"columns": args.columns, "encoding": args.encoding, "sheet": args.sheet}
-    if len(args.paths) > 2:
-        raise InputError(
-            f"expected one file, or two to join, not {len(args.paths)}; add --each to check each"
-        )
-    document = read_document(*args.paths, **options)
+    if args.each:
+        document = read_each(paths, **options)
+    elif len(paths) <= 2:
+        document = read_document(*paths, **options)
+    else:
+        raise InputError(f"expected one file, or two to join, not {len(paths)}; add --each to check them all")
     if args.out:
+        require_output(args.out, files.SUFFIXES, document.files)
         files.require_fit(args.out, document)
     return document
 
@@ -93,7 +106,8 @@ def _printing(must_finish: bool) -> Iterator[None]:
 
 
 def run(args: argparse.Namespace) -> int:
-    document, glossary, terminal = _document(args), glossary_from(args), terminal_from(args)
+    paths = [args.file, *args.others]
+    document, glossary, terminal = _document(args, paths), glossary_from(args), terminal_from(args)
     baseline = Baseline.read(args.baseline, args.update_baseline) if args.baseline else Baseline()
     places = (Origin(part.table.file, part.table.sheet) for part in document.parts)
     covered = baseline.covered(places, whole=args.sheet is None, ignore=args.ignore)
@@ -107,7 +121,7 @@ def run(args: argparse.Namespace) -> int:
         encoder = encoder_from(args)
         encoder.progress = len(document) <= CHUNK  # a longer file has one bar over all its chunks
         accepted = baseline.accept if args.update_baseline else baseline.accepts
-        both = Checker(encoder, glossary, args.ignore, accepted).results(document)
+        both = Checker(encoder, glossary, args.ignore, accepted).results(baseline.watching(document))
         for segment, result in _progress(both, len(document), hidden=args.json and sys.stdout.isatty()):
             summary.add(segment, result)
             if args.json:
@@ -120,7 +134,7 @@ def run(args: argparse.Namespace) -> int:
 
     with baseline.updating(args.baseline, covered) if args.update_baseline else nullcontext():
         if args.out:
-            title = " + ".join(path.absolute().name for path in args.paths)
+            title = " + ".join(path.absolute().name for path in paths)
             files.write_results(args.out, document, results(), lang=args.lang, title=title, remarks=remarks)
         else:
             deque(results(), maxlen=0)

@@ -9,7 +9,7 @@ import jinja2
 from xlsim_st.checks.checker import VERDICTS, Checked
 from xlsim_st.finding import Message
 from xlsim_st.report.columns import Columns
-from xlsim_st.report.language import page_strings, translate, translate_finding
+from xlsim_st.report.language import catalogue, page_strings, translate, translate_finding
 from xlsim_st.segment import Segment
 
 
@@ -43,7 +43,7 @@ def write_page(
         verdicts=VERDICTS,
         rows=(_row(columns, segment, result, lang) for segment, result in results),
         remarks=lambda: [translate(remark, lang, isolate=True) for remark in remarks()],
-        _=lambda text: translate(Message(text), lang),
+        _=lambda text: catalogue(lang).get(text, text),
     )
     with path.open("w", encoding="utf-8", errors="replace") as file:
         file.writelines(parts)
