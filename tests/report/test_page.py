@@ -118,8 +118,8 @@ def test_languages(report, lang, direction, badge, message):
 
 def test_many_rows_are_drawn_as_they_are_reached_and_all_are_searched(report):
     page = report([ROWS[0]] * 1000)
-    assert len(numbers(page)) == 200
+    assert len(numbers(page)) == 100
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
-    page.wait_for_selector("tbody tr:nth-child(400)")
+    page.wait_for_selector("tbody tr:nth-child(200)")
     page.fill("#search", "note 999")
     assert numbers(page) == ["1001"]

@@ -1,5 +1,5 @@
 // The HTML report's table, with its sorting and filters. It follows draw.js.
-const PAGE = 200; // A browser stalls on a table of many thousand rows, so they are drawn a page at a time.
+const PAGE = 100; // A browser stalls on a table of many thousand rows, so they are drawn a page at a time.
 const {t, element} = Draw, $ = selector => document.querySelector(selector);
 const [rows, layout, language] = ["#rows", "#layout", "#language"].map(id => JSON.parse($(id).textContent));
 const boxes = [...document.querySelectorAll("[type=checkbox]")];
