@@ -35,7 +35,9 @@ def stored(tmp_path):
 def test_a_finding_is_known_by_its_check_texts_and_words():
     baseline = Baseline()
     baseline.accept(SEGMENT, FINDING)
-    assert baseline.accepts(replace(SEGMENT, origin=Origin("b.po", row=9)), replace(FINDING, message="another"))
+    assert baseline.accepts(
+        replace(SEGMENT, origin=Origin("b.po", row=9)), replace(FINDING, message="another")
+    )
     assert not baseline.accepts(SEGMENT, replace(FINDING, zh=((2, 3),)))
     assert not baseline.accepts(SEGMENT, replace(FINDING, check="repeat"))
     assert not baseline.accepts(replace(SEGMENT, ug=Text("چاي.")), FINDING)
@@ -53,7 +55,7 @@ def test_it_survives_reordering_and_lapses_with_the_text(run, tmp_path):
     before = (tmp_path / "b.json").read_bytes()
     assert before.decode().splitlines()[:2] == [
         '{"xlsim-baseline": 1, "accepted": [',
-        '{"file": "a.csv", "check": "empty", "zh": "大山", "ug": ""},',
+        '{"file": "a.csv", "check": "empty", "zh": "大山", "ug": "", "words": ["大山"]},',
     ]
     assert run([EMPTY, NEGATED, GOOD]) == (0, "Baseline: 2 accepted, 0 lapsed")
     assert run(None, "--update-baseline", "--lang", "ug")[0] == 0
@@ -95,7 +97,9 @@ def test_a_run_on_one_sheet_leaves_the_others_alone(run, tmp_path):
             sheet.append(line.split(","))
     book.save(tmp_path / "a.xlsx")
     run(None, "--update-baseline", name="a.xlsx")
-    assert run(None, "--update-baseline", "--sheet", "2", name="a.xlsx")[1] == "Baseline: 1 accepted, 0 lapsed"
+    assert (
+        run(None, "--update-baseline", "--sheet", "2", name="a.xlsx")[1] == "Baseline: 1 accepted, 0 lapsed"
+    )
     assert [entry["sheet"] for entry in stored(tmp_path)] == ["Sheet", "second"]
 
 

@@ -40,7 +40,7 @@ def test_the_summary_shows_the_worst_pairs_as_text(xlsim, pairs):
     status, out, _ = xlsim("check", pairs)
     assert status == 0
     assert out.endswith("3 pairs: 1 match, 1 conflict, 0 unrelated, 1 unchecked\n")
-    assert "row 3 (b)  conflict" in out and "row 2" not in out
+    assert "row 3 (b)  conflict" in out and "row 2 (a)" not in out
     assert r"\x1b[2J\u202e" in out
 
 
@@ -66,11 +66,19 @@ def test_json_lines(xlsim, pairs):
     first, second, third = lines_of(xlsim, pairs)
     assert first.pop("risk") < 0.5 <= second["risk"]
     assert first == dict(
-        zh="茶好", ug="چاي ياخشى", score=1.0, verdict="match", reason=None, findings=[], file=str(pairs), row=2, id="a"
+        zh="茶好",
+        ug="چاي ياخشى",
+        score=1.0,
+        verdict="match",
+        reason=None,
+        findings=[],
+        file=str(pairs),
+        row=2,
+        id="a",
     )
     assert (third["zh"], third["score"], third["verdict"]) == (AWKWARD, None, "unchecked")
     assert third["findings"] == [
-        {"check": "empty", "severity": "error", "message": "empty: no Uyghur text", "zh": [], "ug": []}
+        {"check": "empty", "severity": "error", "message": "empty: no Uyghur text", "zh": [[0, 26]], "ug": []}
     ]
 
 
@@ -110,7 +118,10 @@ def test_a_warning_is_shown_and_passes(xlsim, tmp_path):
 
 
 def test_glossary(xlsim, tmp_path):
-    path, terms = save(tmp_path / "a.csv", ROWS[:2]), save(tmp_path / "t.csv", [["zh", "ug"], ["茶", "قەھۋە"]])
+    path, terms = (
+        save(tmp_path / "a.csv", ROWS[:2]),
+        save(tmp_path / "t.csv", [["zh", "ug"], ["茶", "قەھۋە"]]),
+    )
     assert lines_of(xlsim, path, "--glossary", terms)[0]["findings"][0]["check"] == "glossary"
     assert "also an input" in xlsim("check", path, "--glossary", terms, "--out", terms)[2]
 
@@ -132,7 +143,15 @@ def test_csv_out(xlsim, pairs, tmp_path):
     header, first, second, third = csv.reader(out.read_text(encoding="utf-8-sig").splitlines())
     assert (header, first) == (HEADER, ["a", "چاي ياخشى", "茶好", "'=1+1", "2", "1.0", "match", "", ANY, ""])
     assert second[:4] == ROWS[2]
-    assert third == [*ROWS[3], "4", "", "unchecked", "empty: no Uyghur text", "0.9", "[empty] empty: no Uyghur text"]
+    assert third == [
+        *ROWS[3],
+        "4",
+        "",
+        "unchecked",
+        "empty: no Uyghur text",
+        "0.9",
+        "[empty] empty: no Uyghur text",
+    ]
 
 
 @pytest.mark.parametrize("name", ["once.xlsx", "once.csv"])

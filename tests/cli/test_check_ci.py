@@ -37,7 +37,9 @@ def test_a_catalogue_goes_green_and_then_red_on_one_fault(xlsim, tmp_path, monke
 
 
 def po(text, msgid="Tea"):
-    return f'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\nmsgid "{msgid}"\nmsgstr "{text}"\n'
+    return (
+        f'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\nmsgid "{msgid}"\nmsgstr "{text}"\n'
+    )
 
 
 def android(text):
@@ -46,7 +48,7 @@ def android(text):
 
 @pytest.fixture
 def hook(xlsim, tmp_path, monkeypatch):
-    """Runs the hook in a project as pre-commit does, and gives the status, the files of the rows, and errors."""
+    """Runs the hook in a project as pre-commit does, and gives the status, the rows' files, and errors."""
     monkeypatch.chdir(tmp_path)
     project = {
         "po/zh_CN.po": po("茶好"),

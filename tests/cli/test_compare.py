@@ -15,13 +15,18 @@ def test_the_wrong_words_follow_the_reason(xlsim):
 def test_json_in_either_order(xlsim):
     line = json.loads(xlsim("compare", "چاي ياخشى", "茶好", "--json")[1])
     assert line.pop("risk") < 0.5
-    assert line == dict(zh="茶好", ug="چاي ياخشى", score=1.0, verdict="match", reason=None, findings=[], file=None)
+    assert line == dict(
+        zh="茶好", ug="چاي ياخشى", score=1.0, verdict="match", reason=None, findings=[], file=None
+    )
 
 
 def test_ignore_and_lang(xlsim):
     assert xlsim("compare", "茶不好", "چاي ياخشى", "--ignore", "meaning")[1].startswith("match")
     assert xlsim("compare", "茶好", "", "--lang", "zh")[1] == "未检查  空白：没有维吾尔文\n"
-    assert json.loads(xlsim("compare", "茶好", "", "--lang", "zh", "--json")[1])["reason"] == "空白：没有维吾尔文"
+    assert (
+        json.loads(xlsim("compare", "茶好", "", "--lang", "zh", "--json")[1])["reason"]
+        == "空白：没有维吾尔文"
+    )
 
 
 def test_arguments_that_are_not_text(xlsim):

@@ -14,7 +14,13 @@ playwright = pytest.importorskip("playwright.sync_api")
 MARKUP = "😀</script><img src=x>茶好"
 ROWS = [
     ("茶好", "چاي ياخشى", "match", 0.1, []),
-    ("水好", "Wi-Fi سۇ", "match", 0.2, [Finding("repeat", "warning", Message("repeated: {word}", word="سۇ"))]),
+    (
+        "水好",
+        "Wi-Fi سۇ",
+        "match",
+        0.2,
+        [Finding("repeat", "warning", Message("repeated: {word}", word="سۇ"))],
+    ),
     (
         MARKUP,
         "كىتابلىرىمىز",

@@ -12,11 +12,16 @@ def marks(*spans, severity="error"):
 
 def test_an_error_shows_over_a_warning():
     findings = marks((2, 4)) + marks((1, 3), severity="warning")
-    assert side_lines("😀一二三四", findings, "zh", True) == ["😀\x1b[4;33m一\x1b[0m\x1b[1;4;31m二三\x1b[0m四"]
+    assert side_lines("😀一二三四", findings, "zh", True) == [
+        "😀\x1b[4;33m一\x1b[0m\x1b[1;4;31m二三\x1b[0m四"
+    ]
 
 
 def test_without_colour_the_sentence_is_whole_and_a_space_has_its_neighbours():
-    assert side_lines("茶 ，很好", marks((1, 2), (3, 5)), "zh", False) == ["茶 ，很好", "  ^ 茶【 】，  【很好】"]
+    assert side_lines("茶 ，很好", marks((1, 2), (3, 5)), "zh", False) == [
+        "茶 ，很好",
+        "  ^ 茶【 】，  【很好】",
+    ]
 
 
 def test_marked_words_cannot_carry_an_escape_sequence():

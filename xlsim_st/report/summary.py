@@ -49,7 +49,8 @@ class Terminal:
         """One line, and the sides too where there is more to show than the reason."""
         head = self.verdict(result) + (f"  {self.say(result.reason)}" if result.reason else "")
         others = result.findings[bool(result.reason) :]
-        more = others or any(finding.zh or finding.ug for finding in result.findings)
+        spans = (span for finding in result.findings for span in (*finding.zh, *finding.ug))
+        more = others or (result.verdict != "unchecked" and any(spans))
         return "\n".join([head, *self.details(result, others)]) if more else head
 
 

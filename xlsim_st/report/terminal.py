@@ -62,7 +62,8 @@ def _bracketed(stretches: list[Stretch], at: int) -> str:
 def side_lines(text: str, findings: Sequence[Finding], side: Side, colour: bool) -> list[str]:
     """One side, shortened around its marked words.
 
-    Without colour they are repeated on a second line, so that the sentence itself can still be searched for.
+    Without colour they are repeated on a second line, unless they are the whole of it. The sentence itself
+    stays unbroken, to be searched for.
 
     >>> side_lines("茶不好", [Finding("meaning", "error", "", zh=((1, 2),))], "zh", colour=False)
     ['茶不好', '  ^ 【不】']
@@ -78,4 +79,4 @@ def side_lines(text: str, findings: Sequence[Finding], side: Side, colour: bool)
         for words, severity in stretches
     )
     marked = [_bracketed(stretches, at) for at, (_, severity) in enumerate(stretches) if severity]
-    return [line, f"  ^ {'  '.join(marked)}"] if marked and not colour else [line]
+    return [line, f"  ^ {'  '.join(marked)}"] if marked and len(stretches) > 1 and not colour else [line]

@@ -20,7 +20,11 @@ def _root(paths: Sequence[Path]) -> Path:
 
 
 def read_each(
-    paths: Sequence[Path], *, columns: str | None = None, encoding: str | None = None, sheet: str | None = None
+    paths: Sequence[Path],
+    *,
+    columns: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Document:
     """A table is read alone, and a catalogue as in a run over its project's folder.
 
