@@ -167,3 +167,20 @@ def test_search_needs_no_thresholds(index, encoder):
     with pytest.warns(UserWarning, match="unchecked"):
         (other,), (same,) = index.search_many(["大山我去", "好茶"], top=1)
     assert (other.text, other.findings, other.is_answer, same.is_answer) == ("我去大山", None, False, True)
+
+
+def test_the_querys_own_text_comes_before_others_of_its_vector(index):
+    index.add(["好茶 %s", "好茶 {0}", "<b>好茶</b>"])
+    assert index.search("好茶 {0}", top=1)[0].text == "好茶 {0}"
+
+
+def test_a_true_rewording_comes_before_a_row_with_an_error(index):
+    wrong = {"zh": "我去大山你来好茶", "ug": "مەن باردى چوڭ تاغ سەن كەلدى ياخشى چاي ئەمەس"}
+    right = {"zh": "茶好来你山大去我", "ug": "مەن باردى چوڭ تاغ سەن كەلدى ياخشى چاي"}
+    index.add([wrong, right])
+    assert index.search("我去大山你来好茶。", check=False)[0].text == wrong["zh"]
+    hits = index.search("我去大山你来好茶。")
+    assert [(hit.rank, hit.text, hit.is_answer) for hit in hits] == [
+        (1, right["zh"], True),
+        (2, wrong["zh"], False),
+    ]

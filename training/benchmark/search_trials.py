@@ -60,7 +60,7 @@ def _trials(kind: str, rows: Sequence[dict[str, str]], encoder: Encoder) -> Iter
                         away = vectors.of_rows(
                             [numbers[each] for each in kept if rows[each]["domain"] != domain]
                         )
-                        yield Trial("away", found._make(each[away] for each in found), None, others)
+                        yield Trial("away", ranking.Candidates(*(each[away] for each in found)), None, others)
 
 
 def trials(split: str, encoder: Encoder) -> list[Trial]:

@@ -23,7 +23,7 @@ class _Planner:
     def __init__(self, rows: Rows, sheets: Sheets, mode: Mode) -> None:
         self.rows, self.mode, self.plan = rows, mode, Plan()
         own = [source for source in rows.sources() if source.name == sheets.name and sheets.whole]
-        self.entries = {source: [] for source in own} | sheets.entries
+        self.entries: dict[Source, list[Entry]] = {source: [] for source in own} | sheets.entries
         self.asked = False
         self.shared: defaultdict[Source, dict[int, str]] = defaultdict(dict)  # others' rows, with their keys
 

@@ -23,4 +23,5 @@ class Hit:
 
     def line(self) -> dict[str, Any]:
         """As JSON shows it."""
-        return vars(self) | {"findings": self.findings and [finding.line() for finding in self.findings]}
+        findings = None if self.findings is None else [finding.line() for finding in self.findings]
+        return vars(self) | {"findings": findings}

@@ -17,8 +17,8 @@ Sides = tuple[str, str]  # a row's Chinese and its Uyghur
 _BESIDE_THE_POINT = ("consistency", "repeat", "spacing", "spelling")
 
 
-def is_identical(query: str, sides: Sides) -> bool:
-    return query.split() in (side.split() for side in sides)
+def is_identical(query: str, texts: Sequence[str]) -> bool:
+    return query.split() in (text.split() for text in texts)
 
 
 class Comparer:

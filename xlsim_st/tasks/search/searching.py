@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsim_st.errors import InputError
+from xlsim_st.finding import Finding
 from xlsim_st.formats.table.searched import memory_columns
 from xlsim_st.runtime.encoder import Encoder
 from xlsim_st.runtime.lengths import too_long
@@ -26,6 +27,8 @@ from xlsim_st.text.scripts import language
 from xlsim_st.text.search_terms import Terms, codes, terms
 
 _FILTERS = 16  # remembered at a time
+# Texts that differ only in their placeholders or tags have one vector, and the query's own should come first.
+_TIES, _SAME = 20, 0.99
 
 
 class Query(NamedTuple):
@@ -61,7 +64,7 @@ def _found(query: Query, rank: int, ranked: ranking.Ranked, entry: Entry) -> Fou
     columns = memory_columns(entry.cells, entry.searched) or ()
     sides = (entry.cells[columns[0]], entry.cells[columns[1]]) if columns else None
     counterpart = sides[1 - columns.index(name)] if sides and name in columns else None
-    close = is_identical(query.given, sides or (text, text)) or (
+    close = is_identical(query.given, sides or [text]) or (
         ranked.is_close and not is_about_another(query, text)
     )
     findings: list | None = None if sides else []
@@ -78,6 +81,17 @@ def _found(query: Query, rank: int, ranked: ranking.Ranked, entry: Entry) -> Fou
         str(entry.source),
     )
     return hit, sides
+
+
+def _has_error(findings: Sequence[Finding] | None) -> bool:
+    return any(finding.severity == "error" for finding in findings or ())
+
+
+def _sound_first(hits: Sequence[Hit]) -> list[Hit]:
+    """A negated row shares more words with a query than a true rewording does, so the checks have the say."""
+    if any(_has_error(hit.findings) for hit in hits):
+        hits = sorted(hits, key=lambda hit: not hit.is_answer)
+    return [replace(hit, rank=rank) for rank, hit in enumerate(hits, 1)]
 
 
 class Searcher:
@@ -117,9 +131,11 @@ class Searcher:
             vectors = self._folder.vectors(rows, parts.fingerprint(self.encoder))
             allowed = self._allowed(rows, vectors, where)
             candidates = ranking.candidates(rows, vectors, query.vector, query.terms, allowed, top)
-            best = ranking.ranked(candidates, self._weights, top, min_score)
-            entries = [rows[row_and_place(each.label)[0]] for each in best]
-        return [_found(query, rank, *each) for rank, each in enumerate(zip(best, entries, strict=True), 1)]
+            best = ranking.ranked(candidates, self._weights, top + _TIES, min_score)
+            best[top:] = [each for each in best[top:] if each.cosine > _SAME]
+            held = [(each, rows[row_and_place(each.label)[0]]) for each in best]
+        held.sort(key=lambda each: not is_identical(query.given, each[1].texts))
+        return [_found(query, rank, *each) for rank, each in enumerate(held[:top], 1)]
 
     def checked(self, found: Sequence[Sequence[Found]]) -> list[list[Hit]]:
         """The hits of each query, with the findings of those that are a memory's."""
@@ -129,7 +145,6 @@ class Searcher:
         def checked(hit: Hit) -> Hit:
             if (findings := next(results)) is None:  # a bare code has no meaning to get wrong
                 return replace(hit, is_answer=hit.is_answer and not language(hit.query))
-            right = all(finding.severity != "error" for finding in findings)
-            return replace(hit, findings=findings, is_answer=hit.is_answer and right)
+            return replace(hit, findings=findings, is_answer=hit.is_answer and not _has_error(findings))
 
-        return [[checked(hit) if sides else hit for hit, sides in each] for each in found]
+        return [_sound_first([checked(hit) if sides else hit for hit, sides in each]) for each in found]
