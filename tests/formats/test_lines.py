@@ -56,3 +56,10 @@ def test_only_the_start_of_a_long_file_is_looked_at(save, monkeypatch, encoding)
     for size in range(400, 440, 2):  # each cuts through another character
         monkeypatch.setattr(lines, "_SAMPLE", size)
         assert lines.encoding_of(path) == encoding
+
+
+@pytest.mark.parametrize(
+    "text", ["tea\n00:00:01,000 --> 00:00:02,000\nچاي\n", '{"a": "<b>%s</b> سۇ (&S)"}\n']
+)
+def test_valid_utf_8_is_never_taken_for_gb18030(save, text):
+    assert list(read_lines(save(text.encode()))) == text.splitlines()

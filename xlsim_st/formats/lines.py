@@ -1,6 +1,7 @@
 """Text files, line by line."""
 
 import codecs
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -13,7 +14,9 @@ MAX_LINE = 1_000_000  # characters
 ENCODING_HINT = "save it as UTF-8, or name its encoding, such as --encoding gb18030"
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
-_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+# How odd each one's text may look, in order of preference. Uyghur in UTF-8 is valid GB18030 too, and may
+# look less odd as that, so text that is valid UTF-8 is never doubted.
+_ENCODINGS = {"utf_8": math.inf, "utf_16": math.inf, "gb18030": 0.2}
 _SAMPLE = 1 << 20  # bytes
 
 
@@ -49,8 +52,9 @@ def encoding_of(path: Path, encoding: str | None = None) -> str:
     """The user's encoding, or else the file's. A file that fits none is UTF-8 that `read_lines` refuses."""
     if stated := stated_encoding(path, encoding):
         return stated
-    match = charset_normalizer.from_bytes(_sample(path), cp_isolation=_ENCODINGS).best()
-    return codecs.lookup(match.encoding).name if match else "utf-8"
+    matches = charset_normalizer.from_bytes(_sample(path), cp_isolation=[*_ENCODINGS], threshold=math.inf)
+    fitting = {match.encoding for match in matches if match.chaos < _ENCODINGS[match.encoding]}
+    return codecs.lookup(next((name for name in _ENCODINGS if name in fitting), "utf_8")).name
 
 
 def encoding_notes(path: Path, encoding: str | None = None) -> tuple[str, ...]:
