@@ -1,4 +1,4 @@
-"""Derives the quantity check's word list: CLDR's names, and the model-written dictionary's nouns and verbs."""
+"""Derives the quantity check's word list: CLDR's names, and the model-written dictionary's words."""
 
 import argparse
 import gzip

@@ -11,9 +11,23 @@ from xlsim_st.text.spelling import LETTERS
 _MORE = {
     **{"چوڭ": "成人 大人 成年人", "قۇرامىغا": "成人 成年人", "يارىل": "受伤 伤", "يارىدار": "受伤 伤"},
     **{"قازا": "死亡 死 遇难", "قىز": "女", "ئەر": "男", "كىشى": "人", "ئېگىزلىك": "高", "چوڭقۇرلۇق": "深"},
-    **{"تارماق": "款", "بىنا": "号楼 栋", "ۋاگون": "车厢 车", "ئورۇن": "座 座位", "نەشپۈت": "梨", "رەت": "排"},
+    **{
+        "تارماق": "款",
+        "بىنا": "号楼 栋",
+        "ۋاگون": "车厢 车",
+        "ئورۇن": "座 座位",
+        "نەشپۈت": "梨",
+        "رەت": "排",
+    },
     **{"ئەتىگەن": "早 早上 上午", "كەچ": "晚 晚上", "بۇرۇن": "上午", "كېيىن": "下午", "بۇلتۇر": "去年"},
-    **{"ئەسلى": "原 原价", "ھازىر": "现 现价", "يۇقىرى": "最高", "تۆۋەن": "最低", "جەمئىي": "共", "قال": "剩 余"},
+    **{
+        "ئەسلى": "原 原价",
+        "ھازىر": "现 现价",
+        "يۇقىرى": "最高",
+        "تۆۋەن": "最低",
+        "جەمئىي": "共",
+        "قال": "剩 余",
+    },
     **{"چىق": "发车 出发", "ماڭ": "发车 出发", "يېتىپ": "到达 抵达", "ئۇت": "胜", "ئۇتتۇر": "负"},
 }
 CLAUSE_END = re.compile(r"[，。；！？、،؛؟;!?\n和及]|[,.](?![0-9])|\b(?:ۋە|ھەمدە)\b")
@@ -58,7 +72,9 @@ def around(text: str, reach: int, first: Quantity, second: Quantity) -> tuple[Cu
     before = _things(CLAUSE_END.split(text[max(0, first.start - reach) : first.start])[-1])
     after = _things(CLAUSE_END.split(text[second.end : second.end + reach])[0])
     if second.start - first.end > 2 * reach:
-        clauses = CLAUSE_END.split(f"{text[first.end : first.end + reach]}\n{text[second.start - reach : second.start]}")
+        clauses = CLAUSE_END.split(
+            f"{text[first.end : first.end + reach]}\n{text[second.start - reach : second.start]}"
+        )
     else:
         clauses = CLAUSE_END.split(text[first.end : second.start])
     if len(clauses) > 1:

@@ -110,7 +110,9 @@ def _is_due(text: str, each: Quantity, short: bool) -> bool:
     return each.certainty is Certainty.EXACT
 
 
-def _omitted(text: str, left: list[Quantity], known: list[Quantity], short: bool) -> list[tuple[Quantity, ...]]:
+def _omitted(
+    text: str, left: list[Quantity], known: list[Quantity], short: bool
+) -> list[tuple[Quantity, ...]]:
     """Not a number that is only said again, nor one in brackets, where a translator explains or converts.
 
     Neighbours, such as the parts of a date, are one omission.

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from xlsim_st.text.quantities import quantity as q
 from xlsim_st.text.quantities import kinds, signs, units
+from xlsim_st.text.quantities import quantity as q
 from xlsim_st.text.quantities.codes import with_codes
 from xlsim_st.text.quantities.quantity import Certainty, Quantity, are_joined
 from xlsim_st.text.quantities.words import CASE
@@ -59,7 +59,7 @@ def _with_sums(text: str, found: list[Quantity]) -> list[Quantity]:
             result[-1:] = _with_fraction(text, result[-1] if result else None, each)
         elif result and (total := _sum(text, result[-1], each)):
             result[-1] = total
-        elif not (result and each.end <= result[-1].end and result[-1].parts):
+        else:
             result.append(each)
     return result
 

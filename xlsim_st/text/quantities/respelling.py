@@ -55,7 +55,9 @@ def _chinese(text: str, a: Quantity, b: Quantity) -> Change:
         written = f"优惠{written}" if a.value == b.value and not b.also else f"按原价的{written}"
     elif typed.startswith(("翻", "加")):
         written = f"达到{written}" if a.value == b.value else f"增加{written}"
-    elif unit is q.DECADE and (century := _CENTURY.search(text, max(0, start - 8), start)) and len(str(b)) > 2:
+    elif (
+        unit is q.DECADE and (century := _CENTURY.search(text, max(0, start - 8), start)) and len(str(b)) > 2
+    ):
         start = century.start()
     return start, end + bool(_is_in_date(text, a) and _IN_DATE.match(text, end)), written
 

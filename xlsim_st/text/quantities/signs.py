@@ -7,7 +7,8 @@ from xlsim_st.text.quantities import quantity as q
 from xlsim_st.text.quantities.quantity import Certainty, Quantity, Reading
 
 _MINUS = re.compile(
-    r"(?:(?P<word>零下|[负負]|مىنۇس|نۆل(?:دىن| گى?رادۇستىن) (?:تۆۋەن|تۆۋەندە)) ?(?:摄氏)?|(?P<sign>[-−－–﹣]))$"
+    r"(?:(?P<word>零下|[负負]|مىنۇس|نۆل(?:دىن| گى?رادۇستىن) (?:تۆۋەن|تۆۋەندە)) ?(?:摄氏)?"
+    r"|(?P<sign>[-−－–﹣]))$"
 )
 _ZERO_AS_SIGN = re.compile("零[下上]|نۆل(?:دىن| گى?رادۇستىن) (?:تۆۋەن|يۇقىرى)\\w{0,2} [0-9نبئتيسق]")
 _BEFORE_A_SIGN = re.compile(r"|[\s(（:：=,，、~～为是至到于在达约温度得]")

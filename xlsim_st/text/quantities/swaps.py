@@ -18,7 +18,7 @@ _NEIGHBOURS = 3
 
 
 def _goes_from(ug: str, first: Quantity, second: Quantity) -> bool:
-    """Whether the Uyghur says "from the first to the second", with the suffix on the number or on its noun."""
+    """Whether the Uyghur says "from the first to the second", on the numbers or on their nouns."""
     if not 0 < second.start - first.end < _UG_REACH:
         return False
     starts = _UG_FROM.search(ug, max(first.start, first.end - 4), second.start)
@@ -66,7 +66,12 @@ def _are_swapped(zh: str, ug: str, one: Couple, other: Couple) -> bool:
 
 def _has_role(zh: str, a: Quantity, b: Quantity) -> bool:
     counts = max(a.certainty, b.certainty) >= Certainty.FIRM or a.unit.dimension == "piece"
-    return counts and bool(a.certainty or b.certainty >= Certainty.FIRM) and bool(b.certainty) and not is_name(zh, a)
+    return (
+        counts
+        and bool(a.certainty or b.certainty >= Certainty.FIRM)
+        and bool(b.certainty)
+        and not is_name(zh, a)
+    )
 
 
 def swapped(zh: str, ug: str, couples: list[Couple]) -> Iterator[tuple[Couple, Couple]]:

@@ -29,7 +29,9 @@ _ONWARD = re.compile(r" ?[غقگك](?:[اە]\b|ىچە)")
 _MORE_THAN = re.compile("(?:[دت]ىن (?:ئارتۇق|كۆپ|ئوشۇق)|(?:[غق]ا|[گك]ە) يېقىن)")
 _PORTION = re.compile(r" (?:قىس\w{1,12}|ئىستاكان|قوشۇق)\b")
 _UNHYPHENATED_MONTH = re.compile("(?<=[0-9]) ?ئاي(?:نىڭ|دا|دىن)")
-_IDIOM = re.compile("(?:تۆت|ئۈچ) (?:كۆز|تەرەپ|تەرىپ|ئەتراپ|كوچا|بۇلۇڭ|چاسا|ئۆلچەم|ئوكسى|پەسىل)|ئىككىنچى (?:دۇنيا|بىر)")
+_IDIOM = re.compile(
+    "(?:تۆت|ئۈچ) (?:كۆز|تەرەپ|تەرىپ|ئەتراپ|كوچا|بۇلۇڭ|چاسا|ئۆلچەم|ئوكسى|پەسىل)|ئىككىنچى (?:دۇنيا|بىر)"
+)
 _OFF = re.compile(r"[^.،؛]{0,12}?(?:ئەرزان|ئېتىبار(?! باھا)|چۈش[ۈتك]|كېم[ەى]ي|تۆۋەنل)")
 _GROWN = re.compile(r"(?: \w{1,12})? (?:ئاش|ئېش|كۆپ|ئۆس|ئۆرل|ئارت|يۇقىرى)")
 _DOUBLED = re.compile(r"(?: قېتىم)? قاتل[اى]\w{0,12}")
@@ -102,10 +104,10 @@ def _number(text: str, number: Number) -> list[Quantity]:
         return [plain]
     if dash or "نچى" in number.suffix:
         found = ug_times.dated(text, plain) or [replace(plain, unit=q.ORDINAL)]
-    elif found := ug_times.time_of_day(text, number):
-        pass
-    elif found := _fraction(text, number):
-        return [_as_price(text, found[0])]
+    elif time := ug_times.time_of_day(text, number):
+        found = time
+    elif shares := _fraction(text, number):
+        return [_as_price(text, shares[0])]
     elif (doubled := _DOUBLED.match(text, number.end)) and number.value in (1, 2, 3, 4):
         return [kinds.doubling(int(number.value), number.start, doubled.end()).or_else(number.value)]
     elif number.value >= 1000 and text.startswith(" يىلل", number.end):

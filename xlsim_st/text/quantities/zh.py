@@ -29,7 +29,9 @@ def _certainty(text: str, numeral: str, number: Quantity) -> Certainty:
     if numeral[0].isascii() or number.unit in (q.MONTH, q.DAY):
         return Certainty.EXACT
     # A capital alone is a surname or an ordinary word, except in a sum of money.
-    capital = numeral in "壹贰叁參肆伍陆陸柒捌玖拾" and all(unit.dimension != "CNY" for _, unit in number.readings)
+    capital = numeral in "壹贰叁參肆伍陆陸柒捌玖拾" and all(
+        unit.dimension != "CNY" for _, unit in number.readings
+    )
     if capital or numeral[0] in "百千万萬亿億佰仟":
         return Certainty.LOOSE
     if number.unit is q.BARE and len(numeral) == 1:

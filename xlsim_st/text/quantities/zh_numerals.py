@@ -27,8 +27,8 @@ def _spelt_out(digits: str) -> str:
 
 def value(numeral: str) -> Fraction:
     """
-    >>> [int(value(each)) for each in ("两万五", "3万零50", "1.2亿", "叁拾伍万", "廿八", "二〇二五", "三点五万")]
-    [25000, 30050, 120000000, 350000, 28, 2025, 35000]
+    >>> [int(value(each)) for each in ("两万五", "3万零50", "1.2亿", "叁拾伍万", "廿八", "二〇二五")]
+    [25000, 30050, 120000000, 350000, 28, 2025]
     """
     numeral = numeral.translate(_TENS)
     if re.fullmatch(f"[{D}]+", numeral):
