@@ -58,6 +58,7 @@ ACCEPTED = [
     ('#, fuzzy\n#~| msgid "x"\n#~ msgid "旧"\n#~ msgstr "y"\nmsgid "茶"\nmsgstr "چاي"\n', "چاي"),
     ('#| msgctxt "c"\n#| msgid "老"\n#| "茶"\nmsgctxt ""\nmsgid "茶"\nmsgstr "چاي"\n', "چاي"),
     ('# caf\udce9\nmsgid "茶"\r\nmsgstr "چاي"\r\n', "چاي"),
+    ('# one\rline\nmsgid "茶"\nmsgstr "چاي"\n', "چاي"),
     ('domain "messages"\nmsgid "茶"\nmsgstr "چاي"\n', "چاي"),
 ]
 

@@ -27,6 +27,7 @@ PAST = {
     "key.json": lambda: '{\n"' + "a" * 2000 + '": ["a"]}',
     "text.po": lambda: 'msgid "a"\nmsgstr "' + "\\n" * 2_000_000 + '"',
     "strings.po": lambda: 'msgid "a"\nmsgstr ' + '"a"\n' * 500_000,
+    "lines.po": lambda: 'msgid "a"\nmsgstr ' + f'"{"a" * 7000}"\n' * 200,
     "continued.po": lambda: 'msgid "a"\nmsgstr "' + "a\\\n" * 200_000 + '"',
     "comments.po": lambda: "#\n" * 2_000_000,
     "forms.po": lambda: 'msgid "a" msgid_plural "a"' + "".join(f' msgstr[{at}] "a"' for at in range(200)),

@@ -51,7 +51,11 @@ def read_source(path: Path, encoding: str | None) -> tuple[str, str, tuple[str, 
     """Of a file that declares no encoding: its text with any mark, its encoding, and a note on that."""
     data, marked = held_bytes(path), marked_encoding(path, encoding)
     codec = marked or marked_encoding(path, encoding_of(path)) or "utf-8"
-    return decoded(path, data, codec), codec, () if marked else encoding_notes(path)
+    if (at := (text := decoded(path, data, codec)).find("\0")) >= 0:
+        raise InputError(
+            f"{path}, line {Lines(text).at(at)}: holds a NUL, so is not {codec} text; {ENCODING_HINT}"
+        )
+    return text, codec, () if marked else encoding_notes(path)
 
 
 def held_bytes(path: Path) -> bytes:

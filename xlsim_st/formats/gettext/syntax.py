@@ -9,7 +9,7 @@ from typing import NamedTuple, NoReturn
 
 from xlsim_st.errors import InputError
 from xlsim_st.formats.catalogue.rows import NOTE
-from xlsim_st.formats.catalogue.source import Lines, require_short
+from xlsim_st.formats.catalogue.source import MAX_TEXT, Lines, require_short
 from xlsim_st.formats.lines import ENCODING_HINT, NOT_TEXT
 
 MAX_FORMS = 100
@@ -17,10 +17,11 @@ MAX_CONTINUED = 100_000  # lines that end in a backslash
 
 _CONTINUED = re.compile(r"\\\r?\n")
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
-_TOKEN = re.compile(
-    r"[\s\ufeff]*+(?:(?P<comment>#[^\n]*+(?:\s*+#[^\n]*+)*+)"
-    r"|(?P<word>domain|msgctxt|msgid_plural|msgid|msgstr(?:\s*+\[\s*+(?P<index>[0-9]{1,9})\s*+])?)"
-    rf"\s*+(?P<strings>{_STRING}(?:\s*+{_STRING})*+)|(?P<other>.))"
+_SPACE = re.compile(r"[\s\ufeff]*+")
+_COMMENTS = re.compile(rf"#[^\n]*+(?:\s*+#[^\n]*+){{0,{MAX_TEXT // 2}}}+")
+_KEYWORD = re.compile(
+    r"(?P<word>domain|msgctxt|msgid_plural|msgid|msgstr(?:\s*+\[\s*+(?P<index>[0-9]{1,9})\s*+])?)"
+    rf"\s*+(?P<strings>{_STRING}(?:\s*+{_STRING})*+)"
 )
 _LINE = r"(?<![^\n])[^\S\n]*+"
 _OBSOLETE = re.compile(rf"(?s).*{_LINE}#~[^\n]*+\s*+")
@@ -67,12 +68,13 @@ def quoted(text: str, newline: str) -> str:
 class Parser:
     def __init__(self, path: Path, text: str, encoding: str) -> None:
         self.path, self.encoding = path, encoding
-        if text.count("\\\n") + text.count("\\\r\n") > MAX_CONTINUED:
+        if (continued := text.count("\\\n") + text.count("\\\r\n")) > MAX_CONTINUED:
             raise InputError(f"{path}: more lines end in a backslash than the limit of {MAX_CONTINUED:,}")
         text = text if "\n" in text else text.replace("\r", "\n")
         # A backslash at the end of a line joins it to the next, wherever it stands.
-        self._text, self._joins, self._taken = _CONTINUED.sub("", text), list[int](), [0]
-        for found in _CONTINUED.finditer(text):
+        self._text = _CONTINUED.sub("", text) if continued else text
+        self._joins, self._taken = list[int](), [0]
+        for found in _CONTINUED.finditer(text) if continued else ():
             self._joins.append(found.start() - self._taken[-1])
             self._taken.append(self._taken[-1] + len(found[0]))
         self._lines = Lines(text)
@@ -100,7 +102,7 @@ class Parser:
         return bytes(number & 0xFF for number in numbers).decode("ascii", "surrogateescape")
 
     def _strings(self, token: re.Match[str], lenient: bool) -> Value:
-        line = self._line(token.start("word"))
+        line = self._line(token.start())
         require_short(token.end() - token.start("strings") - len('""'), self.path, line)
         parts = (_ESCAPE.sub(self._unescaped, each[1:-1]) for each in re.findall(_STRING, token["strings"]))
         text = "".join(part.partition("\0")[0] for part in parts)
@@ -132,29 +134,40 @@ class Parser:
         if token["index"]:
             word, index = f"msgstr[{int(token['index'])}]", int(token["index"])
             if index >= MAX_FORMS:
-                self._refuse(f"more plural forms than the limit of {MAX_FORMS}", token.start("word"))
+                self._refuse(f"more plural forms than the limit of {MAX_FORMS}", token.start())
             expected = last == (f"msgstr[{index - 1}]" if index else "msgid_plural")
         else:
             expected = last in _FOLLOWS.get(word, ())
         if not expected:
-            self._refuse(f"{word} is out of place", token.start("word"))
-        message.line = message.line or self._line(token.start("word"))
-        message.start = min(message.start, self._offset(token.start("word")))
+            self._refuse(f"{word} is out of place", token.start())
+        message.line = message.line or self._line(token.start())
+        message.start = min(message.start, self._offset(token.start()))
         message.values[word] = self._strings(token, lenient=word == "msgstr" and message.is_header)
+
+    def _tokens(self) -> Iterator[re.Match[str]]:
+        """Strings are followed only until they are known to be too long."""
+        text, at, last = self._text, 0, 0
+        while (space := _SPACE.match(text, at)) and (at := space.end()) < len(text):
+            reach = at + MAX_TEXT + 100
+            if not (token := _COMMENTS.match(text, at) or _KEYWORD.match(text, at, reach)):
+                start = last if text[at] == '"' else at  # it may go on with the last keyword's strings
+                lines = text[at : reach + 100].split("\n", 2)[:2]
+                require_short(at - start + sum(map(len, lines)), self.path, self._line(start))
+                self._refuse("a syntax error", at)
+            yield token
+            last, at = token.span()
 
     def messages(self) -> Iterator[Message]:
         """Without the obsolete ones."""
-        message, domain, at = None, "", 0
-        while token := _TOKEN.match(self._text, at):
-            at, start = token.end(), token.start("word" if token["word"] else token.lastgroup or 0)
-            if token["other"]:
-                self._refuse("a syntax error", start)
-            if message and message.is_complete and not token["index"]:
+        message, domain, end = None, "", self._offset(len(self._text))
+        for token in self._tokens():
+            is_comment = token.re is _COMMENTS
+            if message and message.is_complete and (is_comment or not token["index"]):
                 yield message
                 message = None
-            message = message or Message(self._line(start), self._offset(len(self._text)), domain)
-            if token["comment"]:
-                self._comments(message, token["comment"], start)
+            message = message or Message(self._line(token.start()), end, domain)
+            if is_comment:
+                self._comments(message, token[0], token.start())
             elif token["word"] == "domain" and not message.values:
                 message, domain = None, self._strings(token, lenient=True).text
             else:
@@ -162,4 +175,4 @@ class Parser:
         if message and message.is_complete:
             yield message
         elif message and message.values:
-            self._refuse("msgstr is missing", at - 1)
+            self._refuse("msgstr is missing", len(self._text.rstrip()) - 1)

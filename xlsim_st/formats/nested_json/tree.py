@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from xlsim_st.errors import InputError
-from xlsim_st.formats.catalogue.source import Lines, require_short
+from xlsim_st.formats.catalogue.source import MAX_TEXT, Lines, require_short
 from xlsim_st.formats.json_lines import MAX_DEPTH
 from xlsim_st.formats.lines import NOT_TEXT
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s\ufeff,:{}\[\]"]++', re.DOTALL)
+# A string is followed only until it is known to be too long.
+_TOKEN = re.compile(rf'(?s)"(?:[^"\\]++|\\.){{0,{MAX_TEXT + 2}}}+"?|[{{}}\[\]]|[^\s\ufeff,:{{}}\[\]"]++')
 _DECODER = json.JSONDecoder(strict=False, parse_int=float)
 _LABELS = ("name", "quantity", "id", "key")
 _PAYLOADS = ("value", "message", "translation", "text")

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from xlsim_st.errors import InputError
 from xlsim_st.formats.catalogue.marks import Mark
-from xlsim_st.formats.catalogue.source import Lines, newline_of, read_source, require_short
+from xlsim_st.formats.catalogue.source import MAX_TEXT, Lines, newline_of, read_source, require_short
 
 _STAMP = r"(?:([0-9]{1,4}):)?([0-9]{1,2}):([0-9]{1,2})(?:[,.，:]([0-9]{1,3}))?"
 _TIMING = re.compile(rf"[\s\ufeff]*+{_STAMP} *+-{{1,2}}> *+{_STAMP}(?![0-9])")
+_ARROW = re.compile(r"->[^\r\n]*+")  # found far sooner than the start of a line
 _TIMING_LINE = re.compile(r"(?<![^\r\n])[ \t\ufeff]*+[0-9]++:[0-9][^\r\n>]{0,40}->[^\r\n]*+")
 _BLANK_LINE = re.compile(r"(?>\r\n?|\n){2}")
 _STYLE = (
@@ -75,8 +76,17 @@ class Track:
             named = name.isdecimal()
         return (name, start + cut + above.startswith("\ufeff", cut)) if name and named else ("", end)
 
+    def _timings(self) -> Iterator[re.Match[str]]:
+        done = 0
+        for arrow in _ARROW.finditer(self.text):
+            if arrow.start() - done > 2 * MAX_TEXT:
+                require_short(arrow.start() - done, self.path, Lines(self.text).at(done))
+            if timing := _TIMING_LINE.search(self.text, max(done, arrow.start() - 60), arrow.end()):
+                yield timing
+                done = timing.end()
+
     def _cues(self) -> Iterator[Cue]:
-        timings, lines = list(_TIMING_LINE.finditer(self.text)), Lines(self.text)
+        timings, lines = list(self._timings()), Lines(self.text)
         after = [0, *(timing.end() for timing in timings)]
         names = [self._name(start, timing.start()) for start, timing in zip(after, timings, strict=False)]
         ends = [*(block for _, block in names[1:]), len(self.text)]
@@ -85,8 +95,8 @@ class Track:
             if not (times := _TIMING.match(timing[0])):
                 raise InputError(f"{self.path}, line {lines.at(timing.start())}: cannot read the cue's times")
             body = self.text[timing.end() : end]
-            body = _BLANK_LINE.split(body, 1)[0] if self.is_vtt else body
             require_short(len(body.strip()), self.path, line)
+            body = _BLANK_LINE.split(body, 1)[0] if self.is_vtt else body
             at = timing.end() + (len(body) - len(body.lstrip()) if body.strip() else 0)
             first, last = _milliseconds(*times.groups()[:4]), _milliseconds(*times.groups()[4:])
             yield Cue(name or str(place), line, first, max(last, first + 1), block, at, body.strip())
