@@ -1,10 +1,10 @@
 """Android's string resources, as aapt reads them."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 from xml.sax.saxutils import quoteattr
 
 from xlsim_st.errors import InputError
@@ -136,7 +136,7 @@ class Android(Catalogue):
 
     def _declare(self, other: Self, content: str) -> Iterator[Change]:
         """Declare the prefixes, such as xliff:, of markup that came from the other file."""
-        for prefix in dict.fromkeys(re.findall(r"<([\w.-]+):", content)):
+        for prefix in dict.fromkeys(re.findall(r"[<\s]([\w.-]++):", content)):
             name, at = f"xmlns:{prefix}", self.root.start + len(f"<{self.root.name}".encode())
             if name not in self.root.attrs and name in other.root.attrs and name not in content:
                 self.root.attrs[name] = other.root.attrs[name]
@@ -146,9 +146,9 @@ class Android(Catalogue):
         node = form.place.inline.node
         return f"{self.file.start_tag(node)}{self._content(form, words) if words else ''}</{node.name}>"
 
-    def add(self, other: Self, missing: Mapping[Hashable, Mapping[str, str]]) -> Iterator[Change]:
+    def add(self, other: Self, missing: Mapping[Any, Mapping[str, str]]) -> Iterator[Change]:
         items: dict[tuple[str, str], list[str]] = {}
-        for (kind, name, index), texts in sorted(missing.items(), key=lambda each: each[0][2]):  # type: ignore
+        for (kind, name, index), texts in sorted(missing.items(), key=lambda each: each[0][2]):
             new = items.setdefault((kind, name), [])
             held = len(self.resources[kind, name].children("item")) if (kind, name) in self.resources else 0
             new += ["<item/>"] * (index - held - len(new))  # an array's items are known by their places

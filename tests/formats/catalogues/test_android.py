@@ -83,6 +83,13 @@ def test_arrays_products_and_what_is_not_translated(app):
     ]
 
 
+def test_what_no_user_sees_is_not_checked(app):
+    plural = '<string name="a"/><plurals name="n">{}<item quantity="other">{}</item></plurals>'
+    paths = app([plural.format('<item quantity="one">一本书</item>', "书")], [plural.format("", "كىتاب")])
+    found = [(each.zh.words, each.state) for each in read_document(*paths)]
+    assert found == [("茶", "translated"), ("", "locked"), ("书", "translated")]
+
+
 def test_the_later_of_two_strings_is_read(app, rows):
     paths = app([TEA.format("红茶")], [])
     assert rows(*paths) == [("tea", "红茶", "چاي")]
@@ -112,6 +119,12 @@ def test_a_correction_keeps_the_way_of_writing(app, correct, before, words, afte
         paths[0].read_text("utf-8"),
         resources(TEA.format("چاي"), string.format(after)),
     ]
+
+
+def test_an_added_string_brings_the_prefix_of_its_attribute(app, correct):
+    string = '<string name="a" xliff:note="n">{}</string>'
+    added = resources(TEA.format("چاي"), string.format("سۇ"), declared=XLIFF)
+    assert correct({1: "سۇ"}, *app([string.format("水")], []))[1] == added
 
 
 def test_missing_strings_are_added(app, correct):

@@ -9,7 +9,7 @@ KINDS = {
     "xml": '<resources><string name="tea">{}</string></resources>',
     "json": '{{"tea": "{}"}}',
     "po": 'msgid "tea"\nmsgstr "{}"\n',
-    "srt": "tea\n00:00:01,000 --> 00:00:02,000\n{}\n",
+    "srt": "\ufefftea\n00:00:01,000 --> 00:00:02,000\n{}\n",
     "xlf": '<xliff><file><trans-unit id="tea">'
     "<source>茶</source><target>{}</target></trans-unit></file></xliff>",
 }

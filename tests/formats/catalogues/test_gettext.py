@@ -140,6 +140,11 @@ def test_each_file_gets_its_own_corrections(save, correct):
     )
 
 
+def test_an_added_message_replaces_its_obsolete_self(save, correct):
+    paths = save("a.po", HEAD + ZH), save("b.po", HEAD + UG + '\n#~ msgid "Tea"\n#~ msgstr "سۇ"\n')
+    assert correct({4: "چاي"}, *paths)[1] == HEAD + UG + '\nmsgid "Tea"\nmsgstr "چاي"\n'
+
+
 @pytest.mark.parametrize("ending", ["\n", ""])
 def test_findings_become_comments_of_the_uyghur_file(save, annotate, ending):
     text = (HEAD + UG).rstrip() + ending

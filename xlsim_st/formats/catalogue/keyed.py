@@ -52,15 +52,17 @@ def _pairings(zh: Entry, ug: Entry) -> Iterator[tuple[str, Form | None, Form | N
     for name, form in ug.items():
         yield name, _answering(zh, name) or (None if name else next(iter(zh.values()), None)), form
     if ug.keys() == {""} and "" not in zh:  # a plural that the translation does without
-        zh = dict(islice(zh.items(), 1, None)) if "other" not in zh else {}
+        return
     for name, form in zh.items():
-        if name not in ug and (name or ug.keys() <= zh.keys()):
-            yield name, form, _answering(ug, name) if name not in ("", "other") else None
+        # A Chinese "one" is never shown, so nothing need answer it.
+        if name not in ug and ("other" not in ug if name else ug.keys() <= zh.keys()):
+            yield name, form, ug.get("msgstr[0]")
 
 
 class Catalogue(ABC):
     """One file, held in memory."""
 
+    blank_is_untranslated: ClassVar[bool] = False  # else a string may be blank in both languages on purpose
     columns: ClassVar[tuple[str, str]] = ("source", "text")  # of the file read alone
 
     def __init__(self, path: Path, encoding: str | None) -> None:
@@ -117,7 +119,8 @@ class Catalogue(ABC):
             for name, left, right in _pairings(self.entries.get(key, {}), ug.entries.get(key, {})):
                 forms = [form for form in (right, left) if form]
                 states = {form.state for form in forms}
-                state: State = "locked" if "locked" in states else max(states)
+                blank = not (self.blank_is_untranslated or any(form.text.strip() for form in forms))
+                state: State = "locked" if blank or "locked" in states else max(states)
                 values = {"zh": left.text if left else "", "ug": right.text if right else ""}
                 values |= self.flags(state) | ({"form": name} if name else {})
                 line = forms[0].line

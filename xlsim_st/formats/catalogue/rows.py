@@ -54,7 +54,8 @@ def notes(edit: Edit, record: Record, label: str = "") -> Iterator[str]:
     zh, ug = (record.values.get(column_for(edit, place, record.values), "") for place in edit.columns)
     where = f", {label}" if label else ""
     for finding in edit.findings:
-        words = " ".join([*_quoted(zh, finding.zh), *_quoted(ug, finding.ug)])
+        quotes = [*_quoted(zh, finding.zh), *_quoted(ug, finding.ug)]
+        words = "" if finding.check == "tag" else " ".join(quotes)  # a code's span is only its neighbour
         yield " ".join(
             f"{NOTE}{finding.severity} ({finding.check}{where}): {finding.message} {words}".split()
         )

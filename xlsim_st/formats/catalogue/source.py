@@ -105,7 +105,8 @@ def spliced(source: AnyStr, changes: Iterable[Change]) -> AnyStr:
     for start, end, new in sorted(changes, key=lambda change: change[:2]):
         parts += [source[done:start], new if isinstance(source, str) else new.encode()]
         done = max(done, end)
-    return source[:0].join([*parts, source[done:]])
+    parts.append(source[done:])
+    return source[:0].join(parts)
 
 
 class Lines:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from xlsim_st.errors import InputError
+from xlsim_st.finding import Span
 from xlsim_st.formats.catalogue.keyed import Catalogue, Form
 from xlsim_st.formats.catalogue.rows import notes
 from xlsim_st.formats.catalogue.source import (
@@ -25,6 +27,7 @@ from xlsim_st.formats.gettext.syntax import Message, Parser, Value, quoted
 from xlsim_st.segment import State
 
 _HEADER = re.compile(rb'msgid\s*+""\s*+msgstr((?:\s*+"(?:[^"\\]++|\\.)*+")++)', re.DOTALL)
+_OBSOLETE = re.compile(r"(?m)^#~[^\r\n]*+(?:\r?\n#~[^\r\n]*+)*+")
 
 
 def _charset(header: bytes) -> str:
@@ -33,6 +36,7 @@ def _charset(header: bytes) -> str:
 
 
 class Gettext(Catalogue):
+    blank_is_untranslated = True
     columns = ("msgid", "msgstr")
 
     def __init__(self, path: Path, encoding: str | None) -> None:
@@ -56,8 +60,8 @@ class Gettext(Catalogue):
             found = re.search(r"nplurals\s*=\s*([1-9])", values.get("msgstr", Value("")).text)
             self.plurals = int(found[1]) if found else 0
             return
-        context, msgid = values["msgctxt"].text if "msgctxt" in values else None, values["msgid"].text
-        key, identity = (message.domain, context, msgid), f"{context}|{msgid}" if context else msgid
+        _, context, msgid = key = message.key
+        identity = f"{context}|{msgid}" if context else msgid
         state: State = "unreviewed" if "fuzzy" in message.flags else "translated"
         sources = [values[word] for word in ("msgid", "msgid_plural") if word in values]
         singular, plural = (
@@ -89,17 +93,31 @@ class Gettext(Catalogue):
         return Change(len(self.text), len(self.text), new)
 
     def _entry(self, model: Message, texts: Mapping[str, str]) -> Iterator[str]:
-        yield ""
         if flags := [flag for flag in model.flags if flag != "fuzzy"]:
             yield f"#, {', '.join(flags)}"
         values = {word: value.text for word, value in model.values.items() if not word.startswith("msgstr")}
         words = [f"msgstr[{index}]" for index in range(self.plurals or len(texts))]
         for word in words if "msgid_plural" in values else ["msgstr"]:
-            values[word] = texts.get(word, next(reversed(texts.values())))
+            values[word] = texts.get(word, [*texts.values()][-1])
         yield from (f"{word} {quoted(text, self.newline)}" for word, text in values.items())
 
-    def add(self, other: Self, missing: Mapping[Hashable, Mapping[str, str]]) -> Iterable[Change]:
-        return [self._at_end(self._entry(other.messages[key], texts)) for key, texts in missing.items()]
+    def _obsolete(self) -> dict[Hashable, Span]:
+        found: dict[Hashable, Span] = {}
+        for block in _OBSOLETE.finditer(self.text):
+            revived = re.sub(r"(?m)^#~(\|.*)?", "", block[0])
+            with suppress(InputError, ValueError):
+                (message,) = Parser(self.path, revived, self.encoding).messages()
+                found[message.key] = block.span()
+        return found
+
+    def add(self, other: Self, missing: Mapping[Hashable, Mapping[str, str]]) -> Iterator[Change]:
+        obsolete = self._obsolete()
+        for key, texts in missing.items():
+            lines = self._entry(other.messages[key], texts)
+            if key in obsolete:  # msgfmt would take it for a second definition
+                yield Change(*obsolete[key], self.newline.join(lines))
+            else:
+                yield self._at_end(["", *lines])
 
     def save(self, target: Path, changes: Iterable[Change]) -> None:
         write_text(target, spliced(self.text, changes), self.encoding, "surrogateescape")

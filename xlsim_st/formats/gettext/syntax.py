@@ -49,6 +49,11 @@ class Message:
     values: dict[str, Value] = field(default_factory=dict)  # by keyword, such as msgid or msgstr[0]
 
     @property
+    def key(self) -> tuple[str, str | None, str]:
+        context = self.values.get("msgctxt")
+        return self.domain, context.text if context else None, self.values["msgid"].text
+
+    @property
     def is_complete(self) -> bool:
         return "msgstr" in self.values or "msgstr[0]" in self.values
 

@@ -49,7 +49,7 @@ def _items(steps: Mapping[str | int, Value], held: int, wanted: Mapping[Value, s
 class NestedJson(Catalogue):
     def __init__(self, path: Path, encoding: str | None) -> None:
         super().__init__(path, encoding)
-        self.text, self.encoding, self.notes = read_source(path, encoding)
+        self.text, self.encoding, self.notes = read_source(path, encoding or "utf-8")
         self.root = parse(path, self.text)
         self._walk(self.root, ())
 
@@ -104,7 +104,7 @@ class NestedJson(Catalogue):
         space = self.text[start:end]
         return newline_of(space) + space.rpartition("\n")[2] if "\n" in space else space
 
-    def _appended(self, own: Value, members: Iterable[tuple[str | int | None, Any]]) -> Change:
+    def _appended(self, own: Value, members: Iterable[tuple[str | None, Any]]) -> Change:
         """New members, laid out like the last that is there."""
         space = self._space_before(own.members[-1]) if own.members else ""
         step = self._space_before(self.root.members[0]).lstrip("\r\n") if "\n" in space else None
@@ -133,7 +133,7 @@ class NestedJson(Catalogue):
             yield self._appended(own, ((None, item) for item in _items(absent, len(own.members), wanted)))
         else:
             yield self._appended(
-                own, ((each.key and each.key.text, _built(each, wanted)) for each in absent.values())
+                own, ((each.key.text if each.key else None, _built(each, wanted)) for each in absent.values())
             )
 
     def add(self, other: Self, missing: Mapping[Hashable, Mapping[str, str]]) -> Iterable[Change]:
