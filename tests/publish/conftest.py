@@ -47,9 +47,8 @@ def models(home, hub):
             remote = replace(delta.backbone, name="upstream/tiny", revision=backbone.sha)
             replace(delta, backbone=remote).save(home / "deltas" / f"{name}.safetensors")
 
-    for name in ("base", "small"):
-        judge = JudgeFile(fingerprint(loaded[name]), (1,), {"weight": np.ones(2)})
-        judge.save(home / "deltas" / f"{name}.judge.safetensors")
+    judge = JudgeFile(fingerprint(loaded["small"]), (1,), {"weight": np.ones(2)})  # only to be carried
+    judge.save(home / "deltas" / "small.judge.safetensors")
 
     def measures(value, *keys):
         return {key: {"value": value, "low": value - 2, "high": value + 2, "n": 360} for key in keys}

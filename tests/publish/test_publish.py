@@ -57,8 +57,8 @@ def test_the_command_takes_a_hub_id_and_needs_no_hub_for_a_built_model(published
     owner(f"xlsim compare 茶 چاي --model {name}")
     asked = len(hub.requests)
     status, out, err = owner(f"xlsim compare 茶 چاي --json --model {name}")
-    assert by_id[:2] == [0, out] and "warning" not in by_id[2]
-    assert (status, err, len(hub.requests)) == (0, "", asked)
+    assert by_id[:2] == [0, out]
+    assert (status, "happens once" in err, len(hub.requests)) == (0, False, asked)
 
 
 def test_the_cards_carry_the_results_and_thresholds(published):
@@ -71,6 +71,7 @@ def test_the_cards_carry_the_results_and_thresholds(published):
     assert "| 0.32 to 0.64 |" in card.text and "threshold, 0.71," in card.text
     assert (Path(__file__).parents[2] / "hub_card/model/failures.md").read_text("utf-8") in card.text
     assert b"| 93.1 (" in published[SMALL].files["README.md"]
+    assert "judge.safetensors" in published[SMALL].files
     assert "NOTICE" in published[BASE].files and "builder/builder.py" in published[DATASET].files
 
 

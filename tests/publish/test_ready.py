@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from tests.models.processes import SENTENCES, environment, python
-from tests.publish.loopback import BASE, READER
+from tests.publish.loopback import BASE, READER, SMALL
 
 USER = """
 import json, sys
@@ -20,7 +20,7 @@ from xlsim_st.runtime.encoders import open_encoder
 shipped.DELTAS, sentences = Path(sys.argv[1]), json.loads(sys.argv[2])
 encoder = open_encoder(sys.argv[3], "cpu")
 readings = encoder.read(sentences, [1])
-assert encoder.calibration and encoder.judge_file.is_file()
+assert encoder.calibration and bool(encoder.judge_file) == ("small" in sys.argv[3])
 print(json.dumps([each.vector.tolist() for each in readings]))
 """
 
@@ -34,7 +34,8 @@ def use(scratch_hub, hub, home, models, tmp_path):
         settings = hub.settings() | {"HF_TOKEN": READER} | settings
         env = environment(tmp_path, without=["torch"], path=[Path(__file__).parents[2]], **settings)
         vectors = json.loads(python("-c", USER, home / "deltas", json.dumps(SENTENCES), model, env=env))
-        assert (np.array(vectors) * models["base"].encode(SENTENCES)).sum(axis=1).min() > 0.999
+        expected = models["small" if "small" in model else "base"].encode(SENTENCES)
+        assert (np.array(vectors) * expected).sum(axis=1).min() > 0.999
         fetched = [path.split("/", 5) for path in hub.requests if "/resolve/" in path]
         return {f"{parts[1]}:{parts[5]}" for parts in fetched}, hub.with_token
 
@@ -86,9 +87,9 @@ def test_a_record_of_another_model_is_not_used(use, home):
 
 
 def test_a_public_id_runs_without_torch_or_token_and_then_offline(use):
-    fetched, with_token = use(BASE[1])
+    fetched, with_token = use(SMALL[1])
     assert "acme:model.safetensors" not in fetched and not with_token
-    assert use(BASE[1], HF_HUB_OFFLINE="1") == (set(), [])
+    assert use(SMALL[1], HF_HUB_OFFLINE="1") == (set(), [])
 
 
 @pytest.mark.parametrize("state", ["private", "gated"])
