@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import onnxruntime
 import pytest
 
 from tests.models.processes import OLD_TRANSFORMERS, SENTENCES, environment, installed, python
@@ -48,5 +49,11 @@ def test_sentence_transformers(cosines, pytestconfig):
     assert cosines(SENTENCE_TRANSFORMERS, without=without, path=path) == pytest.approx(1, abs=1e-3)
 
 
-def test_the_name_for_browsers_holds_the_same_graph(published):
-    assert published[BASE].files["onnx/model_quantized.onnx"] == published[BASE].files["onnx/model.onnx"]
+def test_the_file_of_transformers_js_needs_only_the_mean(published, models):
+    files = published[BASE].files
+    assert json.loads(files["config.json"])["transformers.js_config"]["dtype"] == "q8"
+    session = onnxruntime.InferenceSession(files["onnx/model_quantized.onnx"])
+    assert [output.name for output in session.get_outputs()] == ["logits", "sentence_embedding"]
+    ids = np.array([models["base"].tokenizer(SENTENCES[1])["input_ids"]], dtype=np.int64)
+    mean = session.run(None, {"input_ids": ids, "attention_mask": np.ones_like(ids)})[0][0].mean(axis=0)
+    assert mean @ models["base"].encode(SENTENCES[1]) / np.linalg.norm(mean) == pytest.approx(1, abs=1e-3)

@@ -17,6 +17,9 @@ from xlsim_st.models.spreads import spreads
 
 _OPSET, _IR_VERSION = 20, 9
 _INPUTS = ("input_ids", "attention_mask")
+# The last layer's token states, and the same after the linear maps, which commute with the mean. These are
+# the names that other libraries read.
+STATES, MAPPED = "last_hidden_state", "logits"
 
 
 class Graph(Int8Graph):
@@ -33,7 +36,7 @@ class Graph(Int8Graph):
         self.states = []  # the name of each layer's output, [real token, width]
         for number, layer in enumerate(network.layers(), 1):
             self.states.append(states := self._layer(layer, states, f"layer_{number}"))
-        self._tokens = self.apply("Gather", states, self._rows, output="token_embeddings")
+        self._tokens = self.apply("Gather", states, self._rows, output=STATES)
         vectors = self._mapped(self._pooled())
         self.apply("LpNormalization", vectors, axis=1, p=2, output=OUTPUT)
 
@@ -111,19 +114,14 @@ class Graph(Int8Graph):
         """From token ids to unit vectors, the one output."""
         return self._model({OUTPUT: ["batch", self.network.dimension]})
 
-    def for_libraries(self) -> Any:
-        """With token outputs, for libraries that do the pooling themselves.
-
-        sentence-transformers reads `token_embeddings` and then runs the Dense module. fastembed reads the
-        first output and transformers.js prefers `logits`. Both skip that module, so `logits` has it applied
-        to each token: an affine map commutes with the mean. An output named `last_hidden_state` would be
-        taken by sentence-transformers and transformers.js alike, and be wrong for one of them.
-        """
-        if self.network.pooling != "mean" or any(each.tanh for each in self.network.maps):
-            raise ValueError("only mean pooling and affine maps can be applied to each token")
-        self._mapped(self._tokens, "logits")
-        size = self.network.dimension
-        tokens: list[str | int] = ["batch", "tokens"]
-        return self._model(
-            {"logits": [*tokens, size], self._tokens: [*tokens, self.width], OUTPUT: ["batch", size]}
-        )
+    def with_tokens(self, *names: str) -> Any:
+        """With token outputs first, for libraries that pool for themselves: `STATES`, `MAPPED` or both."""
+        if MAPPED in names and (
+            self.network.pooling != "mean" or any(each.tanh for each in self.network.maps)
+        ):
+            raise ValueError("only an affine map after mean pooling can be applied to each token")
+        if MAPPED in names and self.nodes[-1].output[0] != MAPPED:
+            self._mapped(self._tokens, MAPPED)
+        widths = {STATES: self.width, MAPPED: self.network.dimension}
+        outputs: dict[str, list[str | int]] = {name: ["batch", "tokens", widths[name]] for name in names}
+        return self._model(outputs | {OUTPUT: ["batch", self.network.dimension]})
