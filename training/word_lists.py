@@ -48,16 +48,16 @@ def misspellings(files: Files) -> dict[str, str]:
         wrong: word
         for wrong, word in sorted((slips | listed).items())
         if wrong not in right
-        and len(wrong) >= _SHORTEST
+        and len(wrong) >= _SHORTEST - (wrong in listed)
         and wrong.isalpha()
         and not is_inflected(wrong, word)
     }
 
 
 def doubled(files: Files) -> list[str]:
-    """The words that the dictionary doubles, such as ئاستا-ئاستا."""
+    """The words that the dictionary doubles, such as ئاستا-ئاستا. On its own, نى is a case ending."""
     halves = (word.partition("-") for word in dictionary(files))
-    return sorted({first for first, _, second in halves if first and second.startswith(first)})
+    return sorted({first for first, _, second in halves if first and second.startswith(first)} - {"نى"})
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from xlsim_st.text.codes import masked
 from xlsim_st.text.strays import ARABIC
 
 _DOUBLED = re.compile(r"[ \xa0](?<=\S.)[ \xa0]++(?=\S)")
-_BEFORE_MARK = re.compile(r"[ \xa0](?:[،؛؟，。？！；]|[.!:,?](?![\w.:)(\0]))(?<=[^\0-\xff]..)")
+_BEFORE_MARK = re.compile(r"[ \xa0](?:[،؛؟，。？！；]|[.!:,?](?![\w.:)(\0]))(?<=[^\s\0.]..)")
 _AFTER_MARK = re.compile(rf"[،؛؟!.](?=[{ARABIC}]{{2}})(?:(?<=[{ARABIC}][^.])|(?<=[{ARABIC}]{{4}}.))")
 _HIDDEN = re.compile("[\u200b\ufeff](?<=..)")
 
@@ -30,7 +30,7 @@ class Spacing(Rule):
             return [[each.span() for each in pattern.finditer(text)] for text in texts]
 
         # A full-width mark holds its own space, which Uyghur has to type.
-        spaced = texts[0].strip()[:1] in "（【《“", texts[0].strip()[-1:] in "：，。；、！？）"
+        spaced = texts[0].strip()[:1] in "（【《“", texts[0].strip()[-1:] in "：，；、）"
         messages = Message("only one side starts with a space"), Message("only one side ends with a space")
         for message, wide, *edges in zip(messages, spaced, *map(_edges, texts), strict=True):
             zh, ug = ([(start, end)] if end > start else [] for start, end in edges)
