@@ -42,6 +42,8 @@ def test_sound(found, zh, ug):
         ("%s 有 %d 个", "%d دانە %s دا", ("placeholder differs: %s %d, %d %s", "%s", "%d", "%d", "%s")),
         ("{name}来了", "{ئىسىم} كەلدى", ("placeholder differs: {name}, {ئىسىم}", "{name}", "{ئىسىم}")),
         ("{{n}} 条", "{n} دانە", ("placeholder differs: {{n}}, {n}", "{{n}}", "{n}")),
+        ("你好{name}", "سالام {name}}", ("placeholder broken: a brace has no partner", "}")),
+        ("用--force", "--forc نى", ("option or function differs: --force, --forc", "--force", "--forc")),
         ("你好 $user", "سالام user$", (LOST + "$user", "$user")),
         ("打开 %s", "s% نى ئاچ", (LOST + "%s", "%s")),
         ("把%1移到%2", "%2 غا يۆتكە", (LOST + "%1", "%1")),

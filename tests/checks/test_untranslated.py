@@ -4,7 +4,7 @@ from xlsim_st.segment import Code, Text
 
 DOCTOR = "我的父亲是一名医生。"
 SAME = (
-    "Wi-Fi|{count}|2025|%.1f GB|Google Play|Firefox|OK|iPhone 15 Pro|https://a.com/b|%1$s: %2$s|—|5 km|<br/>"
+    "Wi-Fi|{count}|2025|%.1f GB|Google Play|Firefox|OK|iPhone 15 Pro|https://a.com/b|%1$s: %2$s|—|5 km|Example Co., Ltd.|<br/>"
 )
 
 
@@ -41,6 +41,8 @@ def test_copied(found, text):
         ("王明来了。", "ۋاڭ مىڭ 王明 كەلدى."),
         ("王明来了。", "Wang Ming (王明) keldi."),
         ("我读了《红楼梦》。", "«红楼梦» نى ئوقۇدۇم."),
+        ("他在北京。", "ئۇ بېيجىڭ 北京 دا."),
+        ("他以真主之名开始。", "ئۇ «بسم الله الرحمن الرحيم» دەپ باشلىدى."),
         ("车牌是新A12345。", "نومۇرى 新A12345."),
         ("打开报告.docx", "报告.docx نى ئېچىڭ"),
         ("运行 sudo apt install the new file now", "sudo apt install the new file now نى ئىجرا قىلىڭ"),
@@ -106,6 +108,8 @@ def test_not_chinese(found, zh):
         ("ئاۋۋال ھۆججەتنى ساقلاڭ، {}。", "然后关闭窗口"),
         ("ئاۋۋال ھۆججەتنى {} قىلىڭ.", "保存"),
         ("ئاۋۋال ھۆججەتنى ساقلاڭ ({}).", "仅限一次"),
+        ("ئاۋۋال ھۆججەتنى ساقلاڭ ({}).", "然后关闭窗口"),
+        ("ئاۋۋال ھۆججەتنى ساقلاڭ، {}.", "close window"),
         ("ئاۋۋال ھۆججەتنى ساقلاڭ، {}.", "then close the window"),
         ("ئاۋۋال ھۆججەتنى ساقلاڭ، {}.", "затем закройте окно"),
         ("ئاۋۋال ھۆججەتنى ساقلاڭ، ئاندىن كېيىن ئۆزىڭىز، {}.", "سپس پنجره را ببندید"),

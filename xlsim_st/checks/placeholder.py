@@ -20,6 +20,7 @@ _DATE_PARTS = str.maketrans("YBbeIklA", "ymmdHHHa")
 _STYLE = re.compile(r",(?:number|date|time).*")
 _PLURAL_FORM = re.compile(r"zero|one|two|few|many|other|=\d+")
 _MOST_PLURALS = 100
+_COMMAND = re.compile(r"(?<![A-Za-z0-9_-])(?:--[a-z][a-z0-9-]++|[A-Za-z_][A-Za-z0-9_]++\(\))")
 _SINGLE = re.compile(r"(?<!\w)(?:بىر|بىرلا|1)(?!\w)|一|(?<!\d)1(?!\d)")
 _COUNT = re.compile(r"%(?:\d\$)?l*[dui]|%n|.*(?:count|num|\bn\b).*", re.IGNORECASE)
 
@@ -111,13 +112,30 @@ def _bare_percent(text: str, other: str) -> list[Span]:
     return [sign.span() for sign in re.finditer("%", masked(text))]
 
 
+def _stray_braces(text: str, other: str) -> list[Span]:
+    """Beside a brace placeholder, one more brace stops the formatter."""
+    plain = masked(text)
+    if plain.count("{") == text.count("{") or re.search("[{}]", masked(other)):
+        return []
+    return [brace.span() for brace in re.finditer("[{}]", plain)]
+
+
+def _commands(text: str) -> list[Item]:
+    return [Item(each[0], each[0], each.span()) for each in _COMMAND.finditer(masked(text))]
+
+
 class Placeholder(Rule):
     id = "placeholder"
 
     def findings(self, pair: Pair) -> Iterator[Finding]:
         zh, ug = pair.zh.given, pair.ug.given
-        if not (find_codes(zh) or find_codes(ug) or "{" in zh or "{" in ug):
-            return
+        if find_codes(zh) or find_codes(ug) or "{" in zh or "{" in ug:
+            yield from self._placeholders(pair, zh, ug)
+        if any(mark in text for mark in ("--", "()") for text in (zh, ug)):
+            in_zh, in_ug = _commands(zh), _commands(ug)
+            yield from difference(self, Message("option or function"), absent(in_zh, in_ug), absent(in_ug, in_zh))
+
+    def _placeholders(self, pair: Pair, zh: str, ug: str) -> Iterator[Finding]:
         if any(broken := (_broken_choices(zh), _broken_choices(ug))):
             yield self.finding(Message("placeholder broken: a plural or select cannot be read"), *broken)
             return
@@ -127,6 +145,9 @@ class Placeholder(Rule):
             only_zh = [item for item in only_zh if not _COUNT.fullmatch(item.shown)]
         only_zh = _not_as_prose(only_zh, ug) or _choices(zh, ug)
         only_ug = _not_as_prose(only_ug, zh) or _choices(ug, zh)
-        yield from difference(self, Message("placeholder"), only_zh, only_ug)
-        if not (only_zh or only_ug) and any(bare := (_bare_percent(zh, ug), _bare_percent(ug, zh))):
+        if only_zh or only_ug:
+            yield from difference(self, Message("placeholder"), only_zh, only_ug)
+        elif any(stray := (_stray_braces(zh, ug), _stray_braces(ug, zh))):
+            yield self.finding(Message("placeholder broken: a brace has no partner"), *stray)
+        elif any(bare := (_bare_percent(zh, ug), _bare_percent(ug, zh))):
             yield self.finding(Message("placeholder broken: a per cent sign has to be written %%"), *bare)

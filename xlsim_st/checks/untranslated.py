@@ -47,16 +47,17 @@ def _has_language(side: Prepared) -> bool:
     common = sum(word.lower() in ENGLISH for word in words)
     if common and common == len(_latin_words(side)):
         return True
-    if len(words) > 1 and (sum(map(str.islower, words)) > (not common) or plain.rstrip()[-1] in ".!?"):
+    if len(words) > 1 and sum(map(str.islower, words)) > (not common and plain.rstrip()[-1] not in ".!?"):
         return True
     return sum(map(len, words)) > 8 and language(plain) == "ug"
 
 
 def _language(side: Prepared, shared: set[str]) -> str | None:
-    """Latin words that both sides keep, such as a command, count for neither."""
-    if not shared:
-        return language(side.text)
-    return language(_LATIN_WORD.sub(lambda word: "" if word[0].lower() in shared else word[0], side.text))
+    """Latin words that both sides keep, such as a command, count for neither. Nor does a quotation."""
+    text = side.text
+    if shared:
+        text = _LATIN_WORD.sub(lambda word: "" if word[0].lower() in shared else word[0], text)
+    return language(text) or language(strays.ENCLOSED.sub("", text))
 
 
 def _is_chinese(pair: Pair, shared: set[str]) -> bool:

@@ -49,14 +49,14 @@ _EXTENSIONS = (
 _STEP = r"[A-Za-z0-9_.$%{}*+~-]"
 # A folder may have spaces or any letters in its name, since the next separator shows where it ends.
 _WINDOWS_FOLDER = r"[\w.$%{}~()-]{1,60}+(?: [A-Za-z0-9().-]{1,30}+){0,3}+\\{1,2}"
-_ROOTS = "bin|boot|data|dev|etc|home|mnt|opt|proc|root|sdcard|system|tmp|usr|var"
+_ROOTS = "bin|boot|data|dev|etc|home|mnt|opt|proc|root|sdcard|system|tmp|usr|var|Applications|Library|Users"
 LINK = (
     rf"(?<![A-Za-z])(?:[A-Za-z]{{2,20}}://|mailto:|www\.)(?=[A-Za-z0-9/%{{$]){_REST}"
     rf"|{_START}[A-Za-z0-9][A-Za-z0-9_.+-]{{0,63}}+@{_HOST}[A-Za-z]{{2,20}}"
     rf"|{_START}{_HOST}(?:{_DOMAINS})(?![A-Za-z0-9])(?::[0-9]{{2,5}})?(?:/{_REST})?"
     rf"|(?:(?<![A-Za-z0-9])[A-Za-z]:|%[A-Za-z]{{3,20}}%|\\(?=\\[A-Za-z0-9]{{2,60}}\\))\\{{1,2}}"
     rf"(?:{_WINDOWS_FOLDER}){{0,30}}+{_STEP}*(?<!\.)"
-    rf"|(?<![A-Za-z0-9_/.%)}}<])(?:(?:~|\.\.?|[A-Z]:)/|/(?=\.?[A-Za-z_]{_STEP}{{1,60}}+/{_STEP}|(?:{_ROOTS})(?![A-Za-z])))"
+    rf"|(?<![A-Za-z0-9_/.%)}}<])(?:(?:~|\.\.?|[A-Z]:)/|/(?=\.?[a-z_]{_STEP}{{1,60}}+/{_STEP}|(?:{_ROOTS})(?![A-Za-z])))"
     rf"(?:{_STEP}|/)+(?<!\.)"
     rf"|{_START}(?<![/\\])(?:[A-Za-z0-9_-]{{1,60}}+[./\\]){{1,12}}(?<=\.)(?:{_EXTENSIONS})(?![A-Za-z0-9])"
 )

@@ -20,8 +20,8 @@ enable error exit failed file files find finish folder for forward from good goo
 hide history home in insert install is it language loading log login logout menu message more morning move
 name new next no none not now of off on open options or out password paste pause please preview previous
 print quit redo refresh remove rename replace reply reset restart retry save search select send settings
-share show sign skip sorry start stop submit success thank thanks that the this to try undo unknown up update
-upload user username view wait warning was welcome will with world yes you your
+share show sign skip sorry start stop submit success thank thanks that the then this to try undo unknown up
+update upload user username view wait warning was welcome will window with world yes you your
 """
 _RUSSIAN_LOANS = """
 автобус адрес актёр аэропорт билет вертолёт вокзал институт компьютер концерт магазин паспорт поезд
