@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from tqdm import tqdm
@@ -51,5 +52,8 @@ class Readings:
         states = np.frombuffer(states, np.float16).reshape(len(self.layers), len(offsets), -1)
         return Reading(np.frombuffer(vector, np.float32), states.astype(np.float32), offsets)
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         self._db.close()
