@@ -60,7 +60,7 @@ def test_a_taken_port_is_named(xlsim):
 def test_it_serves_without_logging_text_and_stops_cleanly(tmp_path, encoder):
     Index(tmp_path / "faq", encoder).add(["水"])
     tests = Path(__file__).parents[1]
-    options = ["serve", "--port", "0", "--model", "words", "--index", tmp_path / "faq"]
+    options = ["serve", "--port", "0", "--model", "words", "--index", tmp_path / "faq", "--data", tmp_path]
     command = [sys.executable, "-c", WITH_WORDS, tests / "conftest.py", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", cwd=tests.parent) as server:
         try:

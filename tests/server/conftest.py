@@ -6,6 +6,7 @@ import pytest
 
 from xlsim_st.server.access import Access
 from xlsim_st.server.app import create_app
+from xlsim_st.server.review.shelf import Shelf
 from xlsim_st.server.running import Server, address, listen
 from xlsim_st.server.service import Service
 from xlsim_st.tasks.search import Index
@@ -22,10 +23,10 @@ FAQ = [
 
 
 @contextmanager
-def _running(encoder, indexes, access, port):
+def _running(encoder, indexes, access, data, port):
     with listen("127.0.0.1", port) as listener:
         url = address(listener)
-        server = Server(create_app(Service(encoder, indexes), access))
+        server = Server(create_app(Service(encoder, indexes), access, Shelf(data)))
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
         try:
@@ -39,7 +40,7 @@ def _running(encoder, indexes, access, port):
 
 
 @pytest.fixture
-def serve(encoder, monkeypatch):
+def serve(encoder, monkeypatch, tmp_path):
     """Starts a real server on loopback and returns its client, whose `stop()` ends it early."""
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -47,7 +48,7 @@ def serve(encoder, monkeypatch):
 
         def start(*indexes, port=0, **access):
             own = servers.enter_context(ExitStack())
-            client = own.enter_context(_running(encoder, indexes, Access(**access), port))
+            client = own.enter_context(_running(encoder, indexes, Access(**access), tmp_path / "data", port))
             client.stop = own.close
             return client
 

@@ -16,9 +16,14 @@ _UNHEEDED = re.compile(r"""[\s«»“”"‘’「」,，、،]+|[.。!！:：�
 _ALIKE = str.maketrans("她它您帐？（）", "他他你账?()")
 
 
+def gist(side: Prepared) -> str:
+    """What two texts must share to count as the same."""
+    return _UNHEEDED.sub("", side.text).casefold().translate(_ALIKE)
+
+
 def _digest(side: Prepared, setting: object) -> int:
     placeholders = sum(code.kind == "placeholder" for code in find_codes(side.given))
-    return hash((_UNHEEDED.sub("", side.text).casefold().translate(_ALIKE), placeholders, setting))
+    return hash((gist(side), placeholders, setting))
 
 
 def _place(other: Origin, number: int, here: Origin) -> Message:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from xlsim_st.cli.options import add_model_options, encoder_from, note
 from xlsim_st.errors import InputError
+from xlsim_st.runtime.encoder import Encoder
+from xlsim_st.tasks.check import check
 from xlsim_st.tasks.search import Index
 
 _EXTRA = ("fastapi", "fastapi_offline", "python_multipart", "uvicorn")
@@ -42,6 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="a name that clients know this machine by; may be repeated, and needs a token",
     )
+    parser.add_argument(
+        "--data", type=Path, metavar="DIR", help="reviews are kept in DIR/reviews (default: your data folder)"
+    )
     add_model_options(parser, default=None)
 
 
@@ -59,24 +64,35 @@ def _model(folders: Sequence[Path], chosen: str | None) -> str:
     return models[0] if models else chosen or "base"
 
 
+def _warm_up(encoder: Encoder) -> None:
+    """Load what the checks need, and say now what the model lacks."""
+    try:
+        check([("他明天来。", "ئۇ ئەتە كېلىدۇ.")], encoder)
+    except InputError as error:
+        note(f"xlsim: warning: only vectors and search will work; {error}")
+
+
 def run(args: argparse.Namespace) -> None:
     if not all(map(find_spec, _EXTRA)):
         raise InputError('the server needs more packages: pip install "xlsim-st[serve]"')
     from xlsim_st.server.access import TOKEN_VARIABLE, Access
     from xlsim_st.server.app import create_app
+    from xlsim_st.server.review.shelf import Shelf
     from xlsim_st.server.running import Server, address, listen, own_log
     from xlsim_st.server.service import Service
 
     access = Access(args.host.strip("[]"), args.token or os.environ.get(TOKEN_VARIABLE), args.allow_host)
-    model = _model(args.index, args.model)
+    model, shelf = _model(args.index, args.model), Shelf(args.data)
     with listen(access.host, args.port) as listener:
         encoder = encoder_from(args, model)
         encoder.progress = False
+        _warm_up(encoder)
         service = Service(encoder, args.index)
         for name, index in service.indexes.items():
             index.prepare()
             note(f"Index {name}: {len(index):,} row(s)")
-        server = Server(create_app(service, access))
+        server = Server(create_app(service, access, shelf))
+        note(f"Reviews are kept in {shelf.folder}")
         note(f"Serving {service.model} at {address(listener)} (API: /docs); Ctrl+C stops it")
         with own_log():
             server.run([listener])

@@ -1,6 +1,6 @@
 """Word documents, as they read with every tracked change accepted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
@@ -166,6 +166,22 @@ def _set_cell(cell: Any, text: str) -> None:
             start = int(blocks[at + 1].pPr is not None)
             blocks[at + 1][start:start] = [child for child in block if child.tag != f"{_W}pPr"]
             block.getparent().remove(block)
+
+
+def replace_paragraphs(source: Path, target: Path, texts: Mapping[int, str]) -> None:
+    """Copy a document with these texts in the paragraphs of these numbers, as `paragraphs` counts them."""
+    with opened(source, _KIND) as package:
+        number, pieces = 1, []
+        for paragraph in list(_everywhere(root := _document(package), f"{_W}p")):
+            pieces += _pieces(paragraph)
+            if _end(paragraph):
+                if number in texts:
+                    pieces = pieces or [_new_piece(paragraph)]
+                    new = respread([*map(str, pieces)], xml_text(source, number, texts[number]))
+                    for piece, words in zip(pieces, new, strict=True):
+                        _set_piece(piece, words)
+                number, pieces = number + 1, []
+        package.copy(target, {package.main(): serialised(root)} if texts else {})
 
 
 def _correct(source: Path, target: Path, edits: Sequence[Edit], options: Options) -> None:

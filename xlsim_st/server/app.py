@@ -13,17 +13,24 @@ from xlsim_st.server.api import amagama, openai, own, tei
 from xlsim_st.server.faults import HANDLERS
 from xlsim_st.server.guard import Guard
 from xlsim_st.server.pages import add_pages
+from xlsim_st.server.review import routes
+from xlsim_st.server.review.reviews import Reviews
+from xlsim_st.server.review.shelf import Shelf
 from xlsim_st.server.service import Service
 
 _SPARE_THREADS = 8  # for the pages' files, while the queue is full
 
 
-def create_app(service: Service, access: Access) -> FastAPI:
+def create_app(service: Service, access: Access, shelf: Shelf) -> FastAPI:
+    reviews = Reviews(service, shelf)
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         to_thread.current_default_thread_limiter().total_tokens = limits.QUEUE + _SPARE_THREADS
+        reviews.resume()
         yield
         service.worker.stop()
+        reviews.jobs.end_all()
 
     app = FastAPI(
         title="xlsim",
@@ -37,9 +44,11 @@ def create_app(service: Service, access: Access) -> FastAPI:
         # The guard checks the token. This gives the OpenAPI page a place to type it.
         dependencies=[Depends(HTTPBearer(auto_error=False))] if access.token else [],
     )
-    app.state.service = service
+    app.state.service, app.state.reviews = service, reviews
     app.add_middleware(Guard, access=access)
     for protocol in own, openai, tei, amagama:
         app.include_router(protocol.router)
+    for router in routes.uploads, routes.router:
+        app.include_router(router, include_in_schema=False)
     add_pages(app)
     return app

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Coroutine
-from typing import Annotated, Any, NoReturn, TypeVar
+from typing import Annotated, Any, Literal, NoReturn, TypeVar
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.routing import APIRoute
@@ -23,6 +23,7 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+Language = Literal["zh", "ug", "en"]
 Words = Annotated[str, Field(max_length=limits.TEXT)]
 Filled = Annotated[Words, AfterValidator(_filled)]
 Batch = Annotated[list[Item], Field(max_length=limits.BATCH, fail_fast=True)]

@@ -10,6 +10,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from xlsim_st.report.language import page_strings
+from xlsim_st.server.bodies import Language
 
 router = APIRouter(include_in_schema=False)
 _FOLDER = Path(__file__).with_name("page")
@@ -31,7 +32,7 @@ async def drawing(name: Literal["draw.js", "draw.css"]) -> FileResponse:
 
 
 @router.get("/static/strings/{lang}")
-def strings(lang: Literal["zh", "ug", "en"]) -> dict[str, Any]:
+def strings(lang: Language) -> dict[str, Any]:
     return page_strings(lang, "review")
 
 

@@ -2,20 +2,19 @@
 
 import re
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, JsonValue
 
 from xlsim_st.checks.checker import Checked
 from xlsim_st.report.language import translate_finding, translate_result
 from xlsim_st.server import limits
-from xlsim_st.server.bodies import Batch, Body, Filled, Words, json_router
+from xlsim_st.server.bodies import Batch, Body, Filled, Language, Words, json_router
 from xlsim_st.server.service import Served
 from xlsim_st.tasks.check import check
 from xlsim_st.tasks.search import Hit
 
 router = json_router("xlsim")
-Language = Literal["zh", "ug", "en"]
 _FOLDERS = re.compile(r"^(?:/|[A-Za-z]:\\|\\\\)(?:.*[\\/])?", re.DOTALL)
 
 
