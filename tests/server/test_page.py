@@ -12,11 +12,12 @@ from xlsim_st.server import pages
 
 CSV = "zh,ug\n他来家,ئۇ ئۆي كەلدى\n😀我 3 书<b>,😀مەن 5 كىتاب<b>\n猫不大,مۈشۈك چوڭ\n"
 TOKEN = "a-token-for-the-tests"
+QUANTITY = "mark[data-findings~='0']"  # a row's first finding
 
 
 @pytest.fixture(scope="module")
 def browser():
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as driver:
         try:
             launched = driver.chromium.launch(executable_path=shutil.which("chromium"))
@@ -30,7 +31,7 @@ def browser():
 def page(browser):
     """Fails on a script error, on a breach of the content policy, and on a request to anywhere else."""
     page, faults = browser.new_page(locale="en"), []
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(30_000)
     page.on("pageerror", faults.append)
     page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
     page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
@@ -51,7 +52,7 @@ def test_the_whole_job_by_keyboard_across_a_restart(page, serve):
     rows = page.locator("#rows .row")
     expect(rows.locator(".badge")).to_have_text(["conflict", "conflict", "match"])
     wrong, negated = (page.locator(f"[data-number='{number}']") for number in (2, 3))
-    expect(wrong.locator("mark")).to_have_text(["3", "5"])
+    expect(wrong.locator(QUANTITY)).to_have_text(["3", "5"])
     expect(page.locator("#working")).to_be_hidden()
     keys.press("j")
     keys.press("Enter")
@@ -89,7 +90,7 @@ def test_a_long_review_is_drawn_a_page_at_a_time(page, client):
     page.select_option("#check", "quantity")
     expect(page.locator("#rows .row")).to_have_count(1)
     page.reload()
-    expect(page.locator("#rows mark")).to_have_text(["3", "5"])
+    expect(page.locator(f"#rows {QUANTITY}")).to_have_text(["3", "5"])
 
 
 def test_search_and_compare_in_uyghur_with_a_token(page, serve, memory):
@@ -102,7 +103,7 @@ def test_search_and_compare_in_uyghur_with_a_token(page, serve, memory):
     page.keyboard.press("Enter")
     page.fill("#query", "我 5 书")
     page.press("#query", "Enter")
-    expect(page.locator("#hits .row").first.locator("mark")).to_have_text(["3", "5"])
+    expect(page.locator("#hits .row").first.locator(QUANTITY)).to_have_text(["3", "5"])
     page.click("#tab-compare")
     page.fill("[name=zh]", "猫不大")
     page.fill("[name=ug]", "مۈشۈك چوڭ")
