@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from xlsim_st.report.language import catalogue
 from xlsim_st.server import pages
@@ -13,16 +13,16 @@ from xlsim_st.server import pages
 CSV = "zh,ug\n他来家,ئۇ ئۆي كەلدى\n😀我 3 书<b>,😀مەن 5 كىتاب<b>\n猫不大,مۈشۈك چوڭ\n"
 TOKEN = "a-token-for-the-tests"
 QUANTITY = "mark[data-findings~='0']"  # a row's first finding
+LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 @pytest.fixture(scope="module")
 def browser():
     expect.set_options(timeout=30_000)
     with sync_playwright() as driver:
-        try:
-            launched = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        except Error:
+        if not (program := shutil.which("chromium") or shutil.which(driver.chromium.executable_path)):
             pytest.skip("needs Chromium: install it, or run `playwright install chromium`")
+        launched = driver.chromium.launch(executable_path=program, args=[LOOPBACK_ONLY])
         yield launched
         launched.close()
 
