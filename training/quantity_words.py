@@ -40,7 +40,7 @@ def _names(branches: list[Any], field: str | None = None) -> dict[str, list[str]
 def _things(files: Files) -> dict[str, list[str]]:
     """The Chinese words for each Uyghur stem."""
     things = defaultdict(set)
-    for path in sorted(_DICTIONARY.glob("words-*.tsv")):
+    for path in sorted(_DICTIONARY.glob("words-[ab].tsv")):
         for row in read_table(path):
             if row["class"] != "f":
                 things[row["ug"]].update(row["zh"].split())
