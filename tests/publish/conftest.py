@@ -11,6 +11,7 @@ import pytest
 
 from tests.models.processes import environment
 from tests.publish.loopback import OURS, PUBLISH, WRITER, Hub, Repository
+from training.benchmark import verdicts
 from training.tiny_delta import tiny_delta
 from xlsim_st.models.delta import Delta
 from xlsim_st.models.fingerprint import fingerprint
@@ -58,10 +59,12 @@ def models(home, hub):
         results[name] = {
             "calibration": {"cosine": 0.64},
             "fingerprint": fingerprint(model),
-            "measures": measures(value + 0.123, "written_cosine", "written_verdict", "unlisted"),
+            "measures": measures(value + 0.123, "written_cosine", "usts", "unlisted"),
         }
-    titles = {"written_cosine": "Written pairs: cosine", "written_verdict": "Written pairs: verdict"}
+    titles = {"written_cosine": "Written pairs: cosine", "usts": "Scored by people"}
     (home / "quality.json").write_text(json.dumps({"split": "test", "models": results, "titles": titles}))
+    judged = {name: results["small"] | {"judge": measures(77.0, *verdicts.TITLES)} for name in loaded}
+    (home / "judge.json").write_text(json.dumps({"models": judged}))
     return loaded
 
 

@@ -66,11 +66,13 @@ def test_the_cards_carry_the_results_and_thresholds(published):
     assert (card.data.language, card.data.license) == (["zh", "ug"], "apache-2.0")
     assert (card.data.base_model, card.data.datasets) == ("sentence-transformers/LaBSE", [DATASET[1]])
     results = {result.metric_name: result.metric_value for result in card.data.eval_results}
-    assert results == {"Written pairs: cosine": 91.1, "Written pairs: verdict": 91.1}
+    assert results == {"Written pairs: cosine": 91.1, "Scored by people": 91.1}
     assert "| Written pairs: cosine | 360 | 60.0 (58.0–62.0) | 91.1 (89.1–93.1) |\n" in card.text
     assert "| 0.32 to 0.64 |" in card.text and "threshold, 0.71," in card.text
     assert (Path(__file__).parents[2] / "hub_card/model/failures.md").read_text("utf-8") in card.text
     assert b"| 93.1 (" in published[SMALL].files["README.md"]
+    assert b"caught | 360 | 77.0 (75.0" in published[SMALL].files["README.md"]
+    assert "77.0" not in card.text  # they are of other weights
     assert "judge.safetensors" in published[SMALL].files
     assert "NOTICE" in published[BASE].files and "builder/builder.py" in published[DATASET].files
 

@@ -1,35 +1,27 @@
 """`python -m training.benchmark [PART...]`: measures the models beside LaBSE, and rewrites the docs."""
 
 import argparse
+import shutil
 import sys
-from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from hub_card.dataset.files import Files
 from training import figures
-from training.benchmark import adapt, page, quality, scale, speed
-from training.benchmark.remembering import Remembering
-from training.benchmark.sets import FOLDER, Sets, all_records, build_sets
+from training.benchmark import adapt, page, quality_run, rules, scale, speed
+from training.benchmark.quality_run import CONTENDERS, GROUPS, PEER
+from training.benchmark.sets import Sets, all_records, build_sets
 from xlsim_st.errors import InputError
-from xlsim_st.runtime.encoders import open_encoder
 
-PEER = "sentence-transformers/LaBSE"
-_PARTS = ("quality", "speed", "scale", "million", "estimate", "adapt", "page")
-_CONTENDERS = {
-    "LaBSE": (PEER, "torch"),
-    "base": ("base", "torch"),
-    "small": ("small", "torch"),
-    "features": ("features", "torch"),
-    "base, ONNX int8": ("base", "onnx"),
-    "small, ONNX int8": ("small", "onnx"),
-}
+_PARTS = ("quality", "rules", "speed", "scale", "million", "estimate", "adapt", "page")
 
 
 class Benchmark:
     def __init__(self, args: argparse.Namespace) -> None:
         self.files, self.work, self.models = Files(args.data_dir), args.work, args.models
+        self.again = GROUPS if args.again == [] else args.again or ()
+        self.pofilter = args.pofilter
 
     @cached_property
     def records(self) -> Any:
@@ -40,30 +32,12 @@ class Benchmark:
         return build_sets(self.files, self.records, "test")
 
     def quality(self) -> dict[str, Any]:
-        contrast = build_sets(self.files, self.records, "validation").quads["contrast"]
-        models = figures.read("quality").get("models", {})
-        for name, (source, backend) in _CONTENDERS.items():
-            ours = source != PEER
-            if ours and source not in self.models:
-                continue
-            encoder = Remembering(open_encoder(source, backend=backend, progress=True))
-            found = quality.meaning(encoder, self.sets, ours) | quality.search(encoder, self.sets)
-            found |= quality.scripts(encoder, self.sets, ours) | quality.jobs(encoder, self.sets, ours)
-            found |= quality.first_checks(encoder, contrast, FOLDER / "paper_examples.tsv", ours)
-            thresholds = asdict(encoder.calibration).items()
-            models[name] = {
-                "fingerprint": encoder.fingerprint,
-                "calibration": {key: value for key, value in thresholds if ours and isinstance(value, float)},
-                "measures": found,
-                "distributions": quality.distributions(encoder, self.sets),
-            }
-            print(
-                name,
-                *(f"{key} {each['value']}" for key, each in found.items() if "/" not in key),
-                sep="  ",
-                flush=True,
-            )
-        return {"split": "test", "titles": quality.TITLES, "models": models}
+        chosen = {name: each for name, each in CONTENDERS.items() if each.model in (PEER, *self.models)}
+        save = partial(figures.write, "quality")
+        return quality_run.measure(chosen, self.sets, figures.read("quality"), save, self.again)
+
+    def rules(self) -> dict[str, Any]:
+        return rules.measure(self.files, "test", self.pofilter)
 
     def speed(self) -> dict[str, Any]:
         ours = {name: name for name in self.models if name != "features"}
@@ -87,11 +61,17 @@ def main() -> int:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(_PARTS)} (default: quality)")
     shipped = ["base", "small", "features"]
     parser.add_argument("--models", nargs="+", choices=shipped, default=shipped, help="for quality and speed")
+    parser.add_argument(
+        "--again", nargs="*", choices=GROUPS, help="for quality: measure these groups anew, or all of them"
+    )
+    parser.add_argument("--pofilter", default="pofilter", metavar="PROGRAM", help="for rules: the peer")
     parser.add_argument("--data-dir", type=Path, help="a folder that already holds the corpora")
     parser.add_argument("--work", type=Path, default=Path("work"), help="for temporary files")
     args = parser.parse_args()
     if unknown := set(args.parts) - set(_PARTS):
         parser.error(f"expected parts among {', '.join(_PARTS)}, got {min(unknown)}")
+    if "rules" in args.parts and not shutil.which(args.pofilter):
+        parser.error(f"cannot find {args.pofilter}: install translate-toolkit apart, and pass --pofilter")
     try:
         benchmark = Benchmark(args)
         for part in args.parts or ["quality"]:

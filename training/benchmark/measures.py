@@ -6,6 +6,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from training.benchmark.sets import Quad
+from training.benchmark.usts import Scored
 from xlsim_st.fit.thresholds import best_threshold
 
 Embed = Callable[[Sequence[str]], np.ndarray]
@@ -46,10 +47,10 @@ def _column(rows: Sequence[Mapping[str, str]], name: str) -> list[str]:
     return [row[name] for row in rows]
 
 
-def graded_scores(embed: Embed, rows: Sequence[Mapping[str, str]], other: str) -> np.ndarray:
-    """Rows of (our cosine, the given score), between a Chinese sentence and the column `other`."""
-    ours = cosines(embed, _column(rows, "zh_a"), _column(rows, other))
-    return np.column_stack([ours, [float(row["score"]) for row in rows]])
+def graded_scores(embed: Embed, pairs: Sequence[Scored]) -> np.ndarray:
+    """Rows of (our cosine, the raters' score)."""
+    first, second, scores = zip(*pairs, strict=True)
+    return np.column_stack([cosines(embed, first, second), scores])
 
 
 def spearman(scores: np.ndarray) -> float:

@@ -1,32 +1,28 @@
 """Fills the marked parts of the docs, and the plot, from the recorded figures."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
 
 from training import figures
+from training.benchmark import rules_page, verdicts
+from training.benchmark.markdown import table as _table
 from training.benchmark.quality import LENGTHS
 from xlsim_st.atomic import staged
 
 ROOT = Path(__file__).parents[2]
-PAGES = ("README.md", "docs/benchmark.md", "docs/training.md", "docs/distributed.md")
-MARKED = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-_HEADLINE = (
-    "written_verdict",
-    "written_cosine",
-    "software_pairs_cosine",
-    "flores_top1",
-    "strings_top1",
-    "graded_zh",
+PAGES = (
+    "README.md",
+    "docs/benchmark.md",
+    "docs/checks.md",
+    "docs/distributed.md",
+    "docs/training.md",
 )
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+MARKED = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_HEADLINE = ("software_pairs_cosine", "flores_top1", "strings_top1", "faq_across", "usts")
 
 
 def _cell(found: Mapping[str, float] | None, interval: bool = True) -> str:
@@ -46,6 +42,7 @@ def _by_model(run: Any, titles: Mapping[str, str], names: Sequence[str], interva
             *(_cell(m.get(key), intervals) for m in models.values()),
         ]
         for key, title in titles.items()
+        if key in models["base"]
     ]
     return _table(["", *["Items"] * intervals, *models], rows)
 
@@ -55,16 +52,19 @@ def _quality(run: Any) -> str:
 
 
 def _headline(run: Any) -> str:
-    return _by_model(run, {key: run["titles"][key] for key in _HEADLINE}, ("LaBSE", "base", "small"), False)
+    judged = figures.read("judge")
+    models = {
+        name: {"measures": each["measures"] | verdicts.quoted(judged, name, each["fingerprint"])}
+        for name, each in run["models"].items()
+    }
+    titles = {key: verdicts.TITLES[key] for key in ("errors", "true/flores", "true/firefox")}
+    titles |= {key: run["titles"][key] for key in _HEADLINE}
+    return _by_model({"models": models}, titles, ("LaBSE", "base", "small"), False)
 
 
 def _int8(run: Any) -> str:
-    titles = {
-        key: title
-        for key, title in run["titles"].items()
-        if re.search("pairs_|written|edits|top1$|graded", key)
-    }
-    return _by_model(run, titles, ("base", "base, ONNX int8", "small", "small, ONNX int8"), False)
+    titles = {key: title for key, title in run["titles"].items() if key.endswith(("_cosine", "_top1"))}
+    return _by_model(run, titles, ("base", "base, torch", "small", "small, torch"), False)
 
 
 def _breakdown(run: Any) -> str:
@@ -75,13 +75,11 @@ def _breakdown(run: Any) -> str:
         [
             key.partition("/")[2].removesuffix("_cosine") + " characters" * (key in lengths),
             peer[key]["n"],
-            *map(_cell, (peer[key], ours[key], ours[key.replace("_cosine", "_verdict")])),
+            *map(_cell, (peer[key], ours[key])),
         ]
         for key in kinds + lengths
     ]
-    return _table(
-        ["Change, or length of the Chinese", "Quads", "LaBSE, cosine", "base, cosine", "base, verdict"], rows
-    )
+    return _table(["Change, or length of the Chinese", "Quads", "LaBSE", "base"], rows)
 
 
 def _speed(run: Any) -> str:
@@ -113,8 +111,9 @@ def _speed(run: Any) -> str:
         "A warm `xlsim compare` (share of LaBSE's load)",
         "Its peak MB",
     ]
+    tables = "".join(f"{_table(*table)}\n" for table in ((header, rows), (titles, commands)) if table[1])
     return (
-        f"Processor: {run['processor']}.\n\n{_table(header, rows)}\n{_table(titles, commands)}\n"
+        f"Processor: {run['processor']}.\n\n{tables}"
         f"Importing sentence-transformers and loading LaBSE takes {run['load_peer']} s.\n"
     )
 
@@ -158,12 +157,7 @@ def _adapt(run: Any) -> str:
 
 
 def _ablations(run: Any) -> str:
-    columns = {
-        "meaning": "Meaning",
-        "strings_top1": "Strings",
-        "graded_zh": "Graded",
-        "faq_across": "FAQ",
-    }
+    columns = {"meaning": "Meaning", "strings_top1": "Strings", "faq_across": "FAQ"}
     rows = [[f"`{name}`", *(found[key] for key in columns)] for name, found in run.items()]
     return _table(["Recipe", *columns.values()], rows)
 
@@ -174,6 +168,7 @@ _SECTIONS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "breakdown": ("quality", _breakdown),
     "int8": ("quality", _int8),
     "failures": ("quality", lambda _: (ROOT / "hub_card/model/failures.md").read_text(encoding="utf-8")),
+    "rules": ("rules", rules_page.section),
     "speed": ("speed", _speed),
     "estimate": ("estimate", _estimate),
     "scale": ("scale", _scale),

@@ -83,7 +83,7 @@ class Planter:
         ]
 
     def _inserted(self, check: str, kind: str, forms: Sequence[tuple[str, str]]) -> Iterator[Fault]:
-        """Few true pairs have such codes, so both sides get one. A form is the right code and the faulty one."""
+        """Few true pairs have such codes, so both sides get one. A form is a right code and a faulty one."""
         for zh, ug in self._shuffled()[: self._count]:
             right, wrong = self._draw.choice(forms)
             if (words := list(re.finditer(_WORD, ug))) and (han := re.search("[一-鿿]{2}", zh)):

@@ -1,34 +1,24 @@
-"""Every quality figure of one model on the test sets, with 95% intervals from resampling the items."""
+"""The quality of one model's vectors on the test sets, with 95% intervals from resampling the items."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from hub_card.dataset.files import read_table
 from training.benchmark import measures, tasks
 from training.benchmark.measures import Embed
-from training.benchmark.sets import Quad, Sets
+from training.benchmark.sets import Sets
 from training.transliterate import to_cyrillic, to_latin
 from xlsim_st.runtime.encoder import Encoder
-from xlsim_st.tasks.check import check
 from xlsim_st.text.scripts import normalize
 
 Figure = dict[str, float]
 QUAD_SETS = {"written": "written", "flores": "flores_edits", "software": "software_pairs"}
 LENGTHS = {"up to 10": 10, "11 to 25": 25, "26 to 45": 45, "over 45": np.inf}  # Chinese characters
 TITLES = {
-    "written_verdict": "Model-written quads, verdict",
     "written_cosine": "Model-written quads, cosine alone",
-    "flores_edits_verdict": "Minimal edits of FLORES, verdict",
     "flores_edits_cosine": "Minimal edits of FLORES, cosine alone",
-    "software_pairs_verdict": "Human-translated minimal pairs, verdict",
     "software_pairs_cosine": "Human-translated minimal pairs, cosine alone",
-    "contrast_cosine": "Everyday quads (validation data), cosine alone",
-    "paper_examples": "The paper's four examples, verdict",
-    "flores_accepted": "True FLORES pairs called `match`",
-    "flores_number_flags": "True FLORES pairs flagged by the number rule",
     "flores_top1": "FLORES top-1",
     "flores_top1_256": "FLORES top-1, 256 dimensions",
     "strings_top1": "Software strings top-1",
@@ -36,8 +26,7 @@ TITLES = {
     "script_arabic": "Uyghur queries in Arabic script, top-1",
     "script_latin": "The same in Latin script",
     "script_cyrillic": "The same in Cyrillic script",
-    "graded_zh": "Graded similarity, Chinese",
-    "graded_across": "Graded similarity, across the languages",
+    "usts": "Similarity of Chinese pairs, against people's scores",
     "faq_across": "FAQ search, across the languages",
     "faq_uyghur": "FAQ search, within Uyghur",
     "mine_f1": "Mining F1, default threshold",
@@ -55,40 +44,23 @@ def figure(items: np.ndarray, statistic: Callable[[np.ndarray], Any] = np.mean) 
     return {name: round(100 * float(share), 1) for name, share in shares.items()} | {"n": len(items)}
 
 
-def _verdicts(encoder: Encoder, zh: Sequence[str], ug: Sequence[str]) -> np.ndarray:
-    return np.array([pair.verdict == "match" for pair in check(zip(zh, ug, strict=True), encoder)])
-
-
-def _right(encoder: Encoder, quads: Sequence[Quad], verdicts: bool) -> dict[str, np.ndarray]:
-    pairs = measures.quad_pairs(quads)
-    right = {"cosine": measures.right_at_best_threshold(measures.cosines(encoder, *pairs))}
-    return right | ({"verdict": measures.right_by_quad(_verdicts(encoder, *pairs))} if verdicts else {})
-
-
-def meaning(encoder: Encoder, sets: Sets, verdicts: bool) -> dict[str, Figure]:
+def meaning(encoder: Encoder, sets: Sets) -> dict[str, Figure]:
     """By set, and over all sets by kind of change and by length."""
-    by_set = {key: _right(encoder, sets.quads[name], verdicts) for name, key in QUAD_SETS.items()}
-    found = {f"{key}_{way}": figure(right) for key, ways in by_set.items() for way, right in ways.items()}
+    by_set = {
+        key: measures.right_at_best_threshold(
+            measures.cosines(encoder, *measures.quad_pairs(sets.quads[name]))
+        )
+        for name, key in QUAD_SETS.items()
+    }
+    found = {f"{key}_cosine": figure(right) for key, right in by_set.items()}
     quads = [quad for name in QUAD_SETS for quad in sets.quads[name]]
     groups = {
         "kind": np.array([quad.kind for quad in quads]),
         "length": np.array([next(k for k, most in LENGTHS.items() if len(q.zh_a) <= most) for q in quads]),
     }
-    for way in by_set["written"]:
-        right = np.concatenate([ways[way] for ways in by_set.values()])
-        for by, names in groups.items():
-            found |= {f"{by}/{name}_{way}": figure(right[names == name]) for name in dict.fromkeys(names)}
-    return found
-
-
-def first_checks(encoder: Encoder, contrast: Sequence[Quad], examples: Path, ours: bool) -> dict[str, Figure]:
-    """The everyday validation quads, and the examples that the paper prints."""
-    found = {"contrast_cosine": figure(_right(encoder, contrast, verdicts=False)["cosine"])}
-    if ours:
-        zh, ug, labels = zip(*(row.values() for row in read_table(examples)), strict=True)
-        found["paper_examples"] = {
-            "value": 100 * float(np.mean(_verdicts(encoder, zh, ug) == (np.array(labels) == "1")))
-        }
+    right = np.concatenate([*by_set.values()])
+    for by, names in groups.items():
+        found |= {f"{by}/{name}_cosine": figure(right[names == name]) for name in dict.fromkeys(names)}
     return found
 
 
@@ -106,11 +78,13 @@ def search(encoder: Encoder, sets: Sets) -> dict[str, Figure]:
         found[f"{name}_top1"] = figure(measures.found_both_ways(encoder, pool))
         found[f"{name}_top1_256"] = figure(measures.found_both_ways(_cut(encoder, 256), pool))
     return found | {
-        "graded_zh": figure(measures.graded_scores(encoder, sets.graded, "zh_b"), measures.spearman),
-        "graded_across": figure(measures.graded_scores(encoder, sets.graded, "ug_b"), measures.spearman),
         "faq_across": figure(measures.faq_found(encoder, sets.faq, measures.ACROSS)),
         "faq_uyghur": figure(measures.faq_found(encoder, sets.faq, measures.WITHIN_UYGHUR)),
     }
+
+
+def usts(encoder: Encoder, sets: Sets) -> dict[str, Figure]:
+    return {"usts": figure(measures.graded_scores(encoder, sets.usts), measures.spearman)}
 
 
 def scripts(encoder: Encoder, sets: Sets, ours: bool) -> dict[str, Figure]:
@@ -131,13 +105,7 @@ def jobs(encoder: Encoder, sets: Sets, ours: bool) -> dict[str, Figure]:
         "align_f1": tasks.alignment(encoder, sets.pools["flores"])["f1"],
     }
     scores |= {"mine_f1": mined["f1"]} if ours else {}
-    found = {name: {"value": round(score, 1)} for name, score in scores.items()}
-    if ours:
-        checked = list(check(sets.pools["flores"], encoder))
-        found["flores_accepted"] = figure(np.array([pair.verdict == "match" for pair in checked]))
-        flagged = [(pair.reason or "").startswith("numbers") for pair in checked]
-        found["flores_number_flags"] = figure(np.array(flagged))
-    return found
+    return {name: {"value": round(score, 1)} for name, score in scores.items()}
 
 
 def distributions(encoder: Encoder, sets: Sets) -> dict[str, list[float]]:

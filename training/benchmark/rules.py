@@ -9,7 +9,6 @@ from typing import Any
 
 from hub_card.dataset import corpora
 from hub_card.dataset.files import Files, read_table
-from training import figures
 from training.benchmark import pofilter, rules_page
 from training.benchmark.planted import Fault, Planter
 from xlsim_st.checks.check import Pair, Settings, Term
@@ -160,19 +159,12 @@ def measure(files: Files, split: str, peer: str | None, show: bool = False) -> d
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m training.benchmark.rules", description=__doc__)
+    about = "Prints each true pair that a rule flags, then the figures. Nothing is recorded."
+    parser = argparse.ArgumentParser(prog="python -m training.benchmark.rules", description=about)
     parser.add_argument("--data-dir", type=Path, help="a folder that holds the corpora already")
-    parser.add_argument("--pofilter", metavar="PROGRAM", help="pofilter, from an environment of its own")
-    parser.add_argument(
-        "--split", choices=_SPLITS, default="test", help="validation is printed, not recorded"
-    )
-    parser.add_argument("--show", action="store_true", help="print each true pair that has an error")
+    parser.add_argument("--split", choices=_SPLITS, default="validation")
     options = parser.parse_args()
-    run = measure(Files(options.data_dir), options.split, options.pofilter, options.show)
-    print(rules_page.section(run))
-    if options.split == "test":
-        figures.write("rules", run)
-        rules_page.write(run)
+    print(rules_page.section(measure(Files(options.data_dir), options.split, peer=None, show=True)))
 
 
 if __name__ == "__main__":

@@ -1,20 +1,11 @@
 """The tables of docs/checks.md."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
-from xlsim_st.atomic import staged
+from training.benchmark.markdown import table
 from xlsim_st.checks.registry import RULES
-
-PAGE = Path(__file__).parents[2] / "docs" / "checks.md"
-_MARKED = re.compile(r"(?<=<!-- figures: rules -->\n).*?(?=<!-- end -->)", re.DOTALL)
-
-
-def _lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "".join(f"| {' | '.join(map(str, row))} |\n" for row in (header, ["---"] * len(header), *rows))
 
 
 def _share(count: int, of: int) -> str:
@@ -39,7 +30,7 @@ def _alarms(run: Any, tools: Sequence[str]) -> str:
         if rule.id not in ("glossary", "unreviewed", "empty")  # these pairs give them nothing to look at
     ]
     header = ["", "", "Errors on true pairs", "Errors on really wrong pairs", "Warnings"]
-    return f"{_lines(header, rows)}\n{_lines(['True pairs flagged by', *run['true']], by_check)}"
+    return f"{table(header, rows)}\n{table(['True pairs flagged by', *run['true']], by_check)}"
 
 
 def _planted(run: Any, tools: Sequence[str]) -> str:
@@ -51,7 +42,7 @@ def _planted(run: Any, tools: Sequence[str]) -> str:
     rows = [
         [name, row["faults"], *(f"{100 * row[x] / row['faults']:.1f}" for x in tools)] for name, row in named
     ]
-    return _lines(["Planted fault", "Pairs", *(f"{tool}, % caught" for tool in tools)], rows)
+    return table(["Planted fault", "Pairs", *(f"{tool}, % caught" for tool in tools)], rows)
 
 
 def _quantities(run: Any, tools: Sequence[str]) -> str:
@@ -60,21 +51,16 @@ def _quantities(run: Any, tools: Sequence[str]) -> str:
         [titles[kind], found["pairs"], *(_share(found[tool], found["pairs"]) for tool in tools)]
         for kind, found in run["quantities"].items()
     ]
-    return _lines(["Model-written pairs", "Pairs", *(f"Flagged by {tool}" for tool in tools)], rows)
+    return table(["Model-written pairs", "Pairs", *(f"Flagged by {tool}" for tool in tools)], rows)
 
 
 def _inflected(run: Any, _: Sequence[str]) -> str:
-    forms, known = run["inflected"]["forms"], run["inflected"]["known"]
-    return f"Of {forms:,} inflected nouns and verbs in the Uyghur treebank, `glossary` knows {_share(known, forms)}.\n"
+    forms = run["inflected"]["forms"]
+    known = _share(run["inflected"]["known"], forms)
+    return f"Of {forms:,} inflected nouns and verbs in the Uyghur treebank, `glossary` knows {known}.\n"
 
 
 def section(run: Any) -> str:
     tools = ["xlsim", "pofilter"] if run["peer"] else ["xlsim"]
     peer = [f"The peer is {run['peer']}.\n"] if run["peer"] else []
-    return "\n".join([*peer, *(table(run, tools) for table in (_alarms, _planted, _quantities, _inflected))])
-
-
-def write(run: Any) -> None:
-    page = _MARKED.sub(lambda _: section(run), PAGE.read_text(encoding="utf-8"))
-    with staged(PAGE) as draft:
-        draft.write_text(page, encoding="utf-8")
+    return "\n".join([*peer, *(part(run, tools) for part in (_alarms, _planted, _quantities, _inflected))])

@@ -10,6 +10,7 @@ from hub_card.dataset.files import Files, read_table
 from hub_card.dataset.records import MODEL, Record
 from hub_card.dataset.separate import sentence_key
 from training.benchmark import software
+from training.benchmark.usts import Scored, scored_pairs
 from xlsim_st.text.spelling import clean
 
 FOLDER = Path(__file__).parents[1] / "sets"
@@ -28,7 +29,7 @@ class Quad(NamedTuple):
 class Sets:
     quads: dict[str, list[Quad]]
     pools: dict[str, list[tuple[str, str]]]
-    graded: list[dict[str, str]]
+    usts: list[Scored]
     faq: list[dict[str, str]]
 
 
@@ -75,4 +76,4 @@ def build_sets(files: Files, records: Sequence[Record], split: str) -> Sets:
         "flores": [(r.zh, r.ug) for r in records if (r.split, r.source) == (split, "flores200")],
         "strings": software.string_pool(messages, seen, _POOL),
     }
-    return Sets(quads, pools, *(read_table(FOLDER / f"{name}.{split}.tsv") for name in ("graded", "faq")))
+    return Sets(quads, pools, scored_pairs(files, split), read_table(FOLDER / f"faq.{split}.tsv"))

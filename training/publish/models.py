@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from hub_card.render import write_card
+from training import figures
+from training.benchmark import verdicts
 from xlsim_st.errors import InputError
 from xlsim_st.models import hub, onnx_folder
 from xlsim_st.models.export import has_prefix, write_folder
@@ -79,6 +81,8 @@ def write_model(name: str, folder: Path, org: str, quality: dict[str, Any]) -> N
         judged=bool(beside(folder)),
         ids={key: f"{org}/{repository}" for key, repository in (MODELS | {"dataset": DATASET}).items()},
         quality=quality,
+        verdicts=verdicts.quoted(figures.read("judge", QUALITY.parent), name, found),
+        verdict_titles=verdicts.TITLES,
         calibration=stored_calibration(model, name),
         layers=model.transformers_model.config.num_hidden_layers,
         parameters=sum(weight.numel() for weight in model.parameters()),

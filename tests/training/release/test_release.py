@@ -80,8 +80,8 @@ def test_thresholds_are_fitted_on_the_validation_pairs(base, work, monkeypatch):
     sets = Sets(dict.fromkeys(quality.QUAD_SETS, QUADS[80:]), {}, [], [])
     fitted = calibrate(encoder, replace(delta.calibration, match=1.0), sets, PAIRS)
     assert fitted.related <= fitted.match < 1
-    found = quality.meaning(encoder, sets, verdicts=True)
-    assert found["written_verdict"]["low"] > 50
+    found = quality.meaning(encoder, sets)
+    assert found["written_cosine"]["low"] > 50
     assert found["kind/negation_cosine"]["n"] == 60
 
 
