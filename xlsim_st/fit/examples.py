@@ -2,29 +2,27 @@
 
 import random
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from scipy.cluster.hierarchy import DisjointSet
 
 from xlsim_st.errors import InputError
 from xlsim_st.fit.edits.minimal import minimal_edits
+from xlsim_st.fit.given import Example, require_enough
 from xlsim_st.fit.lessons import Lesson, Sentence
 
-FEWEST_PAIRS = 50
 _HELD_SHARE, _MOST_HELD = 0.2, 500
 
 
-class Example(NamedTuple):
-    zh: str
-    ug: str
-    true: bool = True
+def sample(examples: Sequence[Example], seed: int) -> list[Example]:
+    """Enough to fit thresholds on, where nothing is trained."""
+    require_enough(examples := sorted(set(examples)))
+    random.Random(seed).shuffle(examples)
+    return [each for true in (True, False) for each in [x for x in examples if x.true == true][:_MOST_HELD]]
 
 
 def split(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
     """Training and held-out examples. Pairs that share a sentence stay together."""
-    examples = sorted(set(examples))
-    if (count := sum(example.true for example in examples)) < FEWEST_PAIRS:
-        raise InputError(f"expected at least {FEWEST_PAIRS} different true pairs, got {count}")
+    require_enough(examples := sorted(set(examples)))
     linked = DisjointSet(text for example in examples for text in example[:2])
     for example in examples:
         # False pairs made by shuffling would link the whole file, so only true ones link.
@@ -35,13 +33,16 @@ def split(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[E
         if example.true:
             groups.setdefault(linked[example.zh], []).append(example)
     held: list[Example] = []
-    wanted = min(_HELD_SHARE * count, _MOST_HELD)
+    wanted = min(_HELD_SHARE * sum(example.true for example in examples), _MOST_HELD)
     for group in random.Random(seed).sample(list(groups.values()), len(groups)):
         if len(held) + len(group) <= wanted:
             held += group
     if len(held) < wanted / 2:
         raise InputError("too many pairs share a sentence for any to be held out")
-    kept_back = {text for example in held for text in example[:2]}
+    known = {text for example in examples if example.true for text in example[:2]}
+    alone = [example for example in examples if known.isdisjoint(example[:2])]  # false, and linked to none
+    drawn = random.Random(seed).sample(alone, min(int(_HELD_SHARE * len(alone)), _MOST_HELD))
+    kept_back = {text for example in (*held, *drawn) for text in example[:2]}
     held += [example for example in examples if not example.true and kept_back.intersection(example[:2])]
     return [example for example in examples if kept_back.isdisjoint(example[:2])], held
 
