@@ -260,7 +260,6 @@ def test_output_is_utf8_in_any_locale(pairs, tmp_path):
     assert "茶不好" in (tmp_path / "结果.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
 @pytest.mark.parametrize("options", [["--json"], []])
 def test_a_closed_pipe_loses_neither_the_output_nor_the_status(pairs, tmp_path, options):
     with command("check", pairs, *options, "--strict", "--out", tmp_path / "a.csv") as process:

@@ -6,8 +6,10 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from importlib import import_module
 
+from xlsim_st.cli.stdout import Stdout
 from xlsim_st.errors import InputError
 
 _COMMANDS = {
@@ -43,12 +45,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     args = _parser(argv[:1]).parse_args(argv)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), redirect_stdout(Stdout(sys.stdout)):
             warnings.showwarning = lambda message, *_, **__: print(
                 f"xlsim: warning: {message}", file=sys.stderr
             )
             status = int(args.run(args) or 0)
-        sys.stdout.flush()
+            sys.stdout.flush()
         return status
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
