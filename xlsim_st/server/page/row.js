@@ -27,14 +27,14 @@ export class RowView {
       ...corrected ? [element("span", {className: "tag"}, t("Corrected"))] : [],
       element("span", {className: "actions"},
         ...corrected ? [button(t("Restore the original"), () => this.restore(), "quiet")] : [],
-        button(t("Correct"), () => this.correct(), "quiet")),
+        button(t("Edit"), () => this.correct(), "quiet")),
     );
     for (const side of Object.values(this.sides)) side.draw();
     const findings = Draw.findings(row.findings, finding => (
       button(finding.accepted ? t("Reopen") : t("Accept"), () => this.toggle(finding))
     ));
     row.findings.forEach((finding, at) => findings.children[at].classList.toggle("accepted", finding.accepted));
-    const fields = row.fields.map(([name, value]) => element("span", {}, own(name), ": ", own(value)));
+    const fields = row.fields.map(([name, value]) => element("span", {dir: Draw.direction(name)}, own(name), ": ", own(value)));
     this.foot.replaceChildren(
       ...row.findings.length ? [findings] : [],
       ...fields.length ? [element("p", {className: "line faint small"}, ...fields)] : [],

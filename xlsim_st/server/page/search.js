@@ -4,7 +4,7 @@ import {$, element, own, t} from "./dom.js";
 import {lang} from "./language.js";
 import {attempt, dismiss} from "./notice.js";
 
-const TOP = 10;
+const TOP = 10, SUGGESTIONS = 3;  // of an index's hits, and of those among them that are no answer
 let names = [], turn = 0;
 
 const languageOf = text => Draw.direction(text) === "rtl" ? "ug" : "zh";
@@ -39,10 +39,15 @@ async function search() {
   const mine = ++turn, chosen = $("#index").value ? [$("#index").value] : names;
   const found = await Promise.all(chosen.map(index => call("POST", "search", {query: $("#query").value, index, top: TOP, lang})));
   if (mine !== turn) return;
-  $("#hits").replaceChildren(...found.flatMap(({results}, at) => [
-    ...chosen.length > 1 ? [element("h2", {}, own(chosen[at]))] : [],
-    ...results.some(hit => hit.is_answer) ? [] : [element("p", {className: "faint"}, t("Nothing is close enough to be an answer."))],
-    ...results.map(drawHit),
+  const groups = found.map(({results}, at) => {
+    const answers = results.filter(hit => hit.is_answer), others = results.filter(hit => !hit.is_answer);
+    return {name: chosen[at], answered: answers.length > 0, hits: [...answers, ...others.slice(0, SUGGESTIONS)]};
+  });
+  groups.sort((a, b) => b.answered - a.answered || (b.hits[0]?.score ?? -1) - (a.hits[0]?.score ?? -1));
+  $("#hits").replaceChildren(...groups.flatMap(({name, answered, hits}) => [
+    ...groups.length > 1 ? [element("h2", {}, own(name))] : [],
+    ...answered ? [] : [element("p", {className: "faint"}, t("Nothing is close enough to be an answer."))],
+    ...hits.map(drawHit),
   ]));
 }
 
