@@ -87,6 +87,8 @@ def test_a_long_review_is_drawn_a_page_at_a_time(page, client):
     expect(page.locator("#place")).to_have_text("Rows 1 to 50 of 73")
     page.keyboard.press("n")
     expect(page.locator("#rows .row")).to_have_count(23)
+    page.select_option("#order", "file")
+    expect(page.locator("#rows .row").first).to_have_attribute("data-number", "1")
     page.select_option("#check", "quantity")
     expect(page.locator("#rows .row")).to_have_count(1)
     page.reload()

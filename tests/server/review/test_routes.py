@@ -29,6 +29,7 @@ def test_rows_come_worst_first_and_filter(upload):
     review = upload(FILE)
     assert review.order() == [2, 3, 4, 1]
     assert review.order(view="open") == [2, 3, 4]
+    assert review.order(by="file") == [1, 2, 3, 4]
     assert (review.order(check="meaning", text="猫"), review.order(text="５")) == ([3], [2])
     summary = review.finished()
     assert (summary["files"], summary["verdicts"]) == (["说明.csv"], {"match": 2, "conflict": 2})
@@ -36,6 +37,11 @@ def test_rows_come_worst_first_and_filter(upload):
     assert (row["row"], row["fields"]) == (3, [["note", "=1+1"]])
     assert [row["findings"][0][key] for key in ("zh", "ug")] == [[[2, 3]], [[4, 5]]]
     assert row["findings"][0]["message"].startswith("数字不一致")
+
+
+def test_a_name_does_not_repeat_the_source(upload):
+    review = upload(("a.po", 'msgctxt "menu"\nmsgid "水"\nmsgstr "سۇ"\n\nmsgid "茶"\nmsgstr "چاي"\n'))
+    assert [review.row(number)["names"] for number in (1, 2)] == [["menu"], []]
 
 
 def test_a_correction_is_checked_and_is_all_that_changes(upload):

@@ -24,6 +24,8 @@ export class Filters {
       this.check = event.target.value;
       changed();
     };
+    $("#order").value = address.get("by") === "file" ? "file" : "risk";
+    $("#order").onchange = changed;
     $("#text").value = "";
     $("#text").oninput = () => {
       clearTimeout(this.typing);
@@ -52,7 +54,8 @@ export class Filters {
 
   /** Without the text, which has no place in the browser's history. */
   address() {
-    return {...this.view !== "all" && {view: this.view}, ...this.check && {check: this.check}};
+    const by = $("#order").value;
+    return {...this.view !== "all" && {view: this.view}, ...this.check && {check: this.check}, ...by !== "risk" && {by}};
   }
 
   values() {

@@ -31,7 +31,7 @@ export class RowView {
     );
     for (const side of Object.values(this.sides)) side.draw();
     const findings = Draw.findings(row.findings, finding => (
-      button(finding.accepted ? t("Reopen") : t("Accept"), () => this.toggle(finding))
+      button(finding.accepted ? t("Reopen") : t("Accept as it is"), () => this.toggle(finding))
     ));
     row.findings.forEach((finding, at) => findings.children[at].classList.toggle("accepted", finding.accepted));
     const fields = row.fields.map(([name, value]) => element("span", {dir: Draw.direction(name)}, own(name), ": ", own(value)));

@@ -34,6 +34,9 @@ _PATIENCE = 120  # seconds that a reader and a commit wait for each other
 _UNSEEN = regex.compile(r"[\p{Cf}\u0640\0]")
 View = Literal["all", "open", "corrected", "accepted"]
 _VIEWS = {"all": "1", "open": "open != ''", "corrected": "corrected", "accepted": "accepted"}
+Order = Literal["risk", "file"]
+# By risk: errors, then warnings, then the rest.
+_ORDERS = {"risk": "verdict = 'match', open = '', risk DESC, number", "file": "number"}
 
 
 @dataclass(frozen=True)
@@ -105,13 +108,12 @@ class Database:
         )
         return [gist for query in queries for (gist,) in self._sql.execute(query)]
 
-    def order(self, view: View, check: str, text: str) -> list[int]:
-        """The numbers of the checked rows that pass: errors, then warnings, then the rest, each by risk."""
+    def order(self, view: View, check: str, text: str, by: Order) -> list[int]:
+        """The numbers of the checked rows that pass."""
         conditions = ["verdict IS NOT NULL", _VIEWS[view], *["instr(open, :check)"] * bool(check)]
         conditions += ["instr(folded, :text)"] * bool(text)
         found = self._sql.execute(
-            f"SELECT number FROM rows WHERE {' AND '.join(conditions)} "
-            "ORDER BY verdict = 'match', open = '', risk DESC, number",
+            f"SELECT number FROM rows WHERE {' AND '.join(conditions)} ORDER BY {_ORDERS[by]}",
             {"check": f" {check} ", "text": _fold(text)},
         )
         return [number for (number,) in found]

@@ -14,11 +14,11 @@ from xlsim_st.errors import InputError
 from xlsim_st.formats.lines import NOT_TEXT
 from xlsim_st.report.language import translate_finding
 from xlsim_st.report.lines import form_of
-from xlsim_st.segment import Side
+from xlsim_st.segment import Segment, Side
 from xlsim_st.server import limits
 from xlsim_st.server.bodies import Body, Language, Words, json_router
 from xlsim_st.server.review import downloads
-from xlsim_st.server.review.database import View, opened
+from xlsim_st.server.review.database import Order, View, opened
 from xlsim_st.server.review.intake import Pairing, take_in, without_places
 from xlsim_st.server.review.reviews import Reviews
 from xlsim_st.server.review.row import Row, mark_of
@@ -57,13 +57,19 @@ class Decision(Body):
     accept: Annotated[dict[str, bool], Field(max_length=limits.BATCH)] = {}  # by the finding's mark
 
 
+def _id(segment: Segment) -> str:
+    """Without the source text, which is part of a gettext entry's id."""
+    given, source = segment.origin.id or "", getattr(segment, segment.source).words
+    return "" if given == source else given.removesuffix(f"|{source}")
+
+
 def _shown(row: Row, lang: str) -> dict[str, Any]:
     now, origin = row.segment, row.original.origin
     fields = [(name, str(value)[:_FIELD_LENGTH]) for name, value in now.fields.items() if name != "form"]
     return {
         "number": row.number,
         "row": origin.row,
-        "names": [name for name in (origin.sheet, origin.id, form_of(now)) if name],
+        "names": [name for name in (origin.sheet, _id(row.original), form_of(now)) if name],
         "fields": [(name, value) for name, value in fields if value != origin.id][:_FIELDS],
         "zh": now.zh.words,
         "ug": now.ug.words,
@@ -112,10 +118,12 @@ def delete(review: str, reviews: Kept) -> None:
 
 
 @router.get("/reviews/{review}/order")
-def order(folder: Folder, view: View = "all", check: Words = "", text: Words = "") -> list[int]:
+def order(
+    folder: Folder, view: View = "all", check: Words = "", text: Words = "", by: Order = "risk"
+) -> list[int]:
     """The page keeps this list, so that rows stay in their places while they are worked on."""
     with opened(folder) as review:
-        return review.order(view, check, text.strip())
+        return review.order(view, check, text.strip(), by)
 
 
 @router.get("/reviews/{review}/rows")
