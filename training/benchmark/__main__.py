@@ -9,12 +9,12 @@ from typing import Any
 
 from hub_card.dataset.files import Files
 from training import figures
-from training.benchmark import adapt, page, quality_run, rules, scale, speed
+from training.benchmark import adapt, page, quality_run, rules, scale, serving, speed
 from training.benchmark.quality_run import CONTENDERS, GROUPS, PEER
 from training.benchmark.sets import Sets, all_records, build_sets
 from xlsim_st.errors import InputError
 
-_PARTS = ("quality", "rules", "speed", "scale", "million", "estimate", "adapt", "page")
+_PARTS = ("quality", "rules", "speed", "scale", "million", "serving", "estimate", "adapt", "page")
 
 
 class Benchmark:
@@ -48,6 +48,9 @@ class Benchmark:
 
     def million(self) -> dict[str, Any]:
         return scale.million(self.work)
+
+    def serving(self) -> dict[str, Any]:
+        return serving.measure("base", self.work, serving.Sizes())
 
     def estimate(self) -> dict[str, Any]:
         return {"processor": speed.processor(), "comparisons": speed.comparisons_a_second()}

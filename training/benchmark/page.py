@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from training import figures
-from training.benchmark import rules_page, verdicts
+from training.benchmark import rules_page, serving_page, verdicts
 from training.benchmark.markdown import table as _table
 from training.benchmark.quality import LENGTHS
 from xlsim_st.atomic import staged
@@ -19,6 +19,7 @@ PAGES = (
     "docs/benchmark.md",
     "docs/checks.md",
     "docs/distributed.md",
+    "docs/serve.md",
     "docs/training.md",
 )
 MARKED = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -173,6 +174,7 @@ _SECTIONS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "estimate": ("estimate", _estimate),
     "scale": ("scale", _scale),
     "million": ("million", _million),
+    "serving": ("serving", serving_page.section),
     "adapt": ("adapt", _adapt),
     "ablations": ("ablations", _ablations),
 }
