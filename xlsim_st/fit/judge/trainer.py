@@ -63,9 +63,12 @@ def _size(sample: Sample) -> int:
 def _loss(weights: dict[str, Any], samples: Sequence[Sample], noise: float) -> torch.Tensor:
     zh, ug, links = network.batch([sample.inputs for sample in samples])
     sides = [network.Side(*map(torch.from_numpy, side)) for side in (zh, ug)]
-    found = network.scores(
-        torch, weights, sides[0], sides[1], torch.from_numpy(links), lambda x: dropout(x, noise)
-    )
+
+    def dropped(x: torch.Tensor) -> torch.Tensor:
+        """One draw for all of a sentence's tokens, which is quicker."""
+        return x * dropout(torch.ones_like(x[:, :1]), noise)
+
+    found = network.scores(torch, weights, sides[0], sides[1], torch.from_numpy(links), dropped)
     false = torch.tensor([float(not sample.case.true) for sample in samples])
     losses = entropy(found.pair, false, reduction="none")
     for at, logits in enumerate((found.zh, found.ug)):
