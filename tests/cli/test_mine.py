@@ -20,9 +20,12 @@ def test_json_in_either_order(xlsim, files):
         "zh_line": 1,
         "ug_line": 3,
         "score": 1,
+        "verdict": "match",
+        "reason": None,
+        "findings": [],
     }
     assert (status, out, err) == xlsim("mine", *files[::-1], "--json")
-    assert "2 pair(s)" in err
+    assert "2 pair(s)" in err and "汉.txt: read as UTF-16" in err
 
 
 def test_plain_output_and_the_threshold(xlsim, files):
@@ -30,10 +33,26 @@ def test_plain_output_and_the_threshold(xlsim, files):
     assert xlsim("mine", *files, "--threshold", 3)[:2] == (0, "")
 
 
-@pytest.mark.parametrize(("name", "second"), [("pairs.tsv", "'=我来"), ("pairs.tmx", "=我来")])
-def test_writes_a_file_and_leaves_nothing_else(xlsim, files, tmp_path, name, second):
+def test_refused_pairs_are_counted_or_marked(xlsim, files, tmp_path):
+    files[0].write_text("大山\n我不来\n", encoding="utf-8")
+    _, out, err = xlsim("mine", *files)
+    assert len(out.splitlines()) == 1 and "1 more did not pass the checks: 1 conflict; see --all" in err
+    assert [line.split("\t")[3] for line in xlsim("mine", *files, "--all")[1].splitlines()] == [
+        "match",
+        "conflict",
+    ]
+    refused = json.loads(xlsim("mine", *files, "--all", "--json")[1].splitlines()[1])
+    assert (refused["findings"][0]["message"], refused["findings"][0]["zh"]) == (refused["reason"], [[0, 3]])
+    for name in ("pairs.tsv", "pairs.tmx"):
+        for extra, status in ([], 0), (["--all"], 1):
+            xlsim("mine", *files, "--out", tmp_path / name, *extra)
+            assert xlsim("check", "--strict", tmp_path / name)[0] == status
+
+
+@pytest.mark.parametrize("name", ["pairs.tsv", "pairs.tmx"])
+def test_writes_a_file_and_leaves_nothing_else(xlsim, files, tmp_path, name):
     assert xlsim("mine", *files, "--out", tmp_path / "new" / name)[:2] == (0, "")
-    assert [row.cells[0] for row in read_table(tmp_path / "new" / name)] == ["大山", second]
+    assert [row.cells[0] for row in read_table(tmp_path / "new" / name)] == ["大山", "=我来"]
     assert [path.name for path in (tmp_path / "new").iterdir()] == [name]
 
 

@@ -18,6 +18,7 @@ from tests.conftest import WordEncoder as Words
 from xlsim_st.cli import main
 from xlsim_st.runtime import encoders
 from xlsim_st.runtime import shards
+from xlsim_st.tasks.mine import verdicts
 
 class WordEncoder(Words):
     def embed_batch(self, texts):
@@ -27,7 +28,7 @@ class WordEncoder(Words):
             print(*texts, sep="\\n", file=log)
         return super().embed_batch(texts)
 
-shards.SHARD = 4
+shards.SHARD = verdicts.PAIRS = 4
 encoders.open_encoder = lambda model, **_: WordEncoder(model)
 sys.exit(main())
 """
@@ -77,7 +78,9 @@ def test_mine_resumes_after_a_kill(pairs, xlsim):
     assert not Path("two.tsv").exists()
     status, encoded = torchrun(*command, "two.tsv")
     assert status == 0 and pairs[0][1] in encoded[1]
-    assert not {zh for zh, _ in pairs} & {*encoded[0], *encoded[1]}
+    checked = [text for text in encoded[0] + encoded[1] if text in dict(pairs)]
+    assert all(set(each) & set(checked) for each in encoded)
+    assert sorted(checked) == sorted(dict(pairs))  # once, for the checks: the vectors were kept
     assert "21 pair(s)" in xlsim(*command, "one.tsv")[2]
     assert Path("two.tsv").read_bytes() == Path("one.tsv").read_bytes()
     assert not list(Path().glob("*shards"))

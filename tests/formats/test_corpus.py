@@ -14,13 +14,13 @@ ROWS = [
 def test_what_is_written_reads_back(tmp_path, name):
     write_pairs(tmp_path / name, ROWS, NAMES)
     pairs = list(read_document(tmp_path / name))
-    assert [pair[:2] for pair in pairs] == [(row["zh"], row["ug"]) for row in ROWS]
+    assert [(pair.zh.words, pair.ug.words) for pair in pairs] == [(row["zh"], row["ug"]) for row in ROWS]
     assert list(pairs[0].fields.values()) == ["1 2", "0.9123"]
 
 
 @pytest.mark.parametrize(
-    ("name", "given", "written"), [("a.tsv", "=茶", "'=茶"), ("a.tmx", "茶\x0b水", "茶 水")]
+    ("name", "given", "written"), [("a.tsv", "=茶", "=茶"), ("a.tmx", "茶\x0b水", "茶 水")]
 )
 def test_text_that_the_format_would_misread(tmp_path, name, given, written):
     write_pairs(tmp_path / name, [{"zh": given, "ug": "چاي"}], ["zh", "ug"])
-    assert [pair.zh for pair in read_document(tmp_path / name)] == [written]
+    assert [pair.zh.words for pair in read_document(tmp_path / name)] == [written]

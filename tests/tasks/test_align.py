@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from xlsim_st.models.calibration import Calibration
 from xlsim_st.runtime import sentence_path
 from xlsim_st.runtime.sentence_path import matched_groups
 from xlsim_st.tasks.align import align_lines as align
@@ -18,9 +19,11 @@ def test_omissions_on_both_sides(encoder):
     assert lines(groups) == [([1], [1]), ([], [2]), ([2], [3]), ([3], []), ([4], [4])]
     assert [group.score for group in groups] == [1, None, 1, None, 1]
     assert (groups[1].zh, groups[1].ug) == ("", UG[1])
+    assert [group.reason for group in groups[1::2]] == ["empty: no Chinese text", "empty: no Uyghur text"]
+    assert [group.verdict for group in groups] == ["match", "unchecked", "match", "unchecked", "match"]
 
 
-def test_merges_up_to_three_and_scores_the_joined_text(encoder):
+def test_merges_and_scores_the_joined_text(encoder):
     groups = align(["我来，大山，新书。", *ZH[3:]], [*UG[:3], "ياخشى چاي، كىچىك مۈشۈك."], encoder)
     assert lines(groups) == [([1], [1, 2, 3]), ([2, 3], [4])]
     assert (groups[0].ug, groups[1].zh) == (" ".join(UG[:3]), "好茶。小猫。")
@@ -39,7 +42,39 @@ def test_splits_lines_into_sentences_unless_told_not_to(encoder):
 def test_a_mistranslation_stays_with_its_source(encoder):
     groups = align([ZH[0], "不大山。", *ZH[2:]], UG, encoder)
     assert lines(groups) == [([n], [n]) for n in range(1, 6)]
-    assert groups[1].score < 0.8
+    assert (groups[1].verdict, groups[1].findings[0].check) == ("conflict", "meaning")
+
+
+def test_one_sentence_as_six_on_either_side(encoder):
+    zh, ug = [*ZH, "花马。"], [*UG, "گۈل ئات."]
+    one_zh, one_ug = "，".join(each[:-1] for each in zh) + "。", "، ".join(each[:-1] for each in ug) + "."
+    six, first, last = [*range(2, 8)], ("鱼饭。", "بېلىق تاماق."), ("钱路。", "پۇل يول.")
+    assert lines(align([first[0], one_zh, last[0]], [first[1], *ug, last[1]], encoder))[1] == ([2], six)
+    assert lines(align([first[0], *zh, last[0]], [first[1], one_ug, last[1]], encoder))[1] == (six, [2])
+
+
+def test_a_short_omission_inside_a_group_is_reported(encoder):
+    (group,) = align(["我来大山。30元。新书好茶。"], ["مەن كەلدى چوڭ تاغ يېڭى كىتاب ياخشى چاي."], encoder)
+    assert group.verdict == "conflict"
+    assert [group.zh[start:end] for start, end in group.findings[0].zh] == ["30元"]
+
+
+def test_wrapped_lines_are_joined_and_keep_their_numbers(encoder):
+    zh = ["我来大山，新书好茶小猫花", "马。鱼饭钱路，雨门家狗水", "你去。"]
+    ug = ["مەن كەلدى چوڭ تاغ، يېڭى كىتاب", "ياخشى چاي كىچىك مۈشۈك گۈل ئات.", "بېلىق تاماق پۇل يول، يامغۇر"]
+    groups = align(zh, [*ug, "ئىشىك ئۆي ئىت سۇ سەن باردى."], encoder)
+    assert lines(groups) == [([1, 2], [1, 2]), ([2, 3], [3, 4])]
+    assert [group.zh for group in groups] == ["我来大山，新书好茶小猫花马。", "鱼饭钱路，雨门家狗水你去。"]
+    assert [group.score for group in groups] == [1, 1]
+
+
+def test_a_model_without_thresholds_aligns_but_gives_no_verdicts(encoder):
+    encoder.stored_calibration = Calibration()
+    with pytest.warns(UserWarning, match="thresholds of words are missing.*xlsim train"):
+        groups = align(ZH[:3], UG[:2], encoder)
+    assert [(group.score, group.verdict) for group in groups] == [(1, "unchecked")] * 2 + [
+        (None, "unchecked")
+    ]
 
 
 def test_empty_and_unrelated_documents(encoder):

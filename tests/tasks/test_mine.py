@@ -2,7 +2,8 @@ import pytest
 
 from xlsim_st.errors import InputError
 from xlsim_st.runtime import shards
-from xlsim_st.tasks.mine import mine_lines as mine
+from xlsim_st.runtime.saved_shards import SavedShards
+from xlsim_st.tasks.mine import Miner, mine, verdicts
 from xlsim_st.text.sides import chinese_first
 
 ZH = ["我来", "大山", "新书", "好茶", "小猫"]
@@ -22,6 +23,7 @@ def test_finds_the_translations_and_leaves_the_rest(encoder):
 def test_the_size_of_a_shard_changes_nothing(encoder, monkeypatch):
     whole = mine(ZH, UG, encoder)
     monkeypatch.setattr(shards, "SHARD", 2)
+    monkeypatch.setattr(verdicts, "PAIRS", 2)
     assert mine(ZH, UG, encoder) == whole
 
 
@@ -37,7 +39,7 @@ def test_a_line_is_used_once_and_by_its_best_partner(encoder):
 
 def test_blank_and_repeated_lines_keep_the_numbering(encoder):
     assert lines(mine(["", *["我来"] * 9], ["", " ", *["مەن كەلدى"] * 9], encoder)) == [(2, 3)]
-    assert len(encoder.encoded) == 2
+    assert len(encoder.encoded) == 4  # to find the pair, and to check it
 
 
 def test_reads_latin_uyghur_and_returns_it_as_given(encoder):
@@ -45,12 +47,44 @@ def test_reads_latin_uyghur_and_returns_it_as_given(encoder):
 
 
 def test_a_copied_line_is_no_translation(encoder):
-    assert lines(mine(["大山", "PDF", "我来"], ["大山", "PDF", "مەن كەلدى"], encoder)) == [(3, 3)]
+    ug = ["大山", "PDF", "مەن كەلدى", "پۇل يول"]
+    assert lines(mine(["大山", "PDF", "我来"], ug, encoder, all=True)) == [(3, 3)]
 
 
 def test_numbers_must_agree(encoder):
     assert mine(["我来家30"], ["مەن ئۆي كەلدى 40"], encoder) == []
     assert len(mine(["我来家30"], ["مەن ئۆي كەلدى 30"], encoder)) == 1
+
+
+def test_a_refused_pair_comes_only_when_all_are_asked_for(encoder):
+    zh, ug = ["我不来", "大山"], ["چوڭ تاغ", "مەن كەلدى"]
+    assert lines(mine(zh, ug, encoder)) == [(2, 1)]
+    refused, passed = mine(zh, ug, encoder, all=True)
+    assert (refused.verdict, passed.verdict, passed.reason) == ("conflict", "match", None)
+    assert (refused.reason, refused.findings[0].zh) == (refused.findings[0].message, ((0, 3),))
+
+
+@pytest.mark.parametrize("twins", [1, 3])
+def test_the_translation_is_found_behind_nearer_lines_that_are_refused(encoder, twins):
+    words = "مەن كەلدى چوڭ تاغ يېڭى كىتاب"
+    ug = [*(f"{words} {'%s ' * count}" for count in range(1, twins + 1)), f"{words} يول"]
+    threshold = 1.13  # which the translation reaches only once three twins have left its crowd
+    assert lines(mine(["我来大山新书"], ug, encoder, threshold=threshold, all=True)) == [(1, twins + 1)]
+
+
+def test_lines_that_differ_only_in_a_placeholder_find_their_own(encoder):
+    pairs = mine(["新书 %s", "新书 {name}"], ["يېڭى كىتاب {name}", "يېڭى كىتاب %s"], encoder)
+    assert lines(pairs) == [(1, 2), (2, 1)]
+    assert not [finding for pair in pairs for finding in pair.findings]
+
+
+def test_checks_that_were_saved_are_not_run_again(word_encoder, tmp_path):
+    first, again = word_encoder(), word_encoder()
+    zh = ["我不来", *ZH[1:]]
+    pairs = Miner(zh, UG, first, SavedShards(tmp_path)).pairs()
+    assert [pair.verdict for pair in pairs] == ["conflict", "match", "match"]
+    assert Miner(zh, UG, again, SavedShards(tmp_path)).pairs() == pairs
+    assert not again.encoded
 
 
 def test_a_line_that_the_model_cannot_read_whole_is_left_out(encoder):

@@ -6,7 +6,13 @@ from xlsim_st.errors import InputError
 
 def test_either_order(encoder):
     (pair,) = xlsim_st.mine(["پۇل يول", "مەن كەلدى"], iter(["我来", "大山"]), model=encoder)
-    assert vars(pair) == {"zh": "我来", "ug": "مەن كەلدى", "zh_line": 1, "ug_line": 2, "score": 1}
+    assert list(vars(pair).values()) == ["我来", "مەن كەلدى", 1, 2, 1, "match", None, []]
+
+
+@pytest.mark.parametrize("task", [xlsim_st.mine, xlsim_st.align])
+def test_the_backend_and_the_device_are_passed_on(task):
+    with pytest.raises(InputError, match="the ONNX backend runs on the CPU, not on cuda"):
+        task(["我来"], ["مەن كەلدى"], backend="onnx", device="cuda")
 
 
 def test_a_line_must_be_a_string(encoder):

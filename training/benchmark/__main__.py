@@ -9,12 +9,13 @@ from typing import Any
 
 from hub_card.dataset.files import Files
 from training import figures
-from training.benchmark import adapt, page, quality_run, rules, scale, serving, speed
+from training.benchmark import adapt, page, quality_run, rules, scale, scale_mining, serving, speed
 from training.benchmark.quality_run import CONTENDERS, GROUPS, PEER
 from training.benchmark.sets import Sets, all_records, build_sets
 from xlsim_st.errors import InputError
+from xlsim_st.runtime.encoders import open_encoder
 
-_PARTS = ("quality", "rules", "speed", "scale", "million", "serving", "estimate", "adapt", "page")
+_PARTS = ("quality", "rules", "speed", "scale", "growth", "million", "serving", "estimate", "adapt", "page")
 
 
 class Benchmark:
@@ -45,6 +46,10 @@ class Benchmark:
 
     def scale(self) -> dict[str, Any]:
         return {"processor": speed.processor(), "commands": scale.measure("small", "onnx", self.work)}
+
+    def growth(self) -> dict[str, Any]:
+        found = scale_mining.measure(open_encoder("base", progress=True), self.sets.pools["strings"])
+        return {"processor": speed.processor(), **found}
 
     def million(self) -> dict[str, Any]:
         return scale.million(self.work)

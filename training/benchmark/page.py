@@ -12,6 +12,7 @@ from training.benchmark import rules_page, serving_page, verdicts
 from training.benchmark.markdown import table as _table
 from training.benchmark.quality import LENGTHS
 from xlsim_st.atomic import staged
+from xlsim_st.runtime.neighbours import comparisons
 
 ROOT = Path(__file__).parents[2]
 PAGES = (
@@ -19,6 +20,7 @@ PAGES = (
     "docs/benchmark.md",
     "docs/checks.md",
     "docs/distributed.md",
+    "docs/mine.md",
     "docs/serve.md",
     "docs/training.md",
 )
@@ -120,12 +122,16 @@ def _speed(run: Any) -> str:
 
 
 def _estimate(run: Any) -> str:
-    side, small = 50e6, figures.read("speed")["contenders"]["small, ONNX int8"]
+    side, small = 50_000_000, figures.read("speed")["contenders"]["small, ONNX int8"]
     steps = [
         ("Encoding short lines", 2 * side, small["strings"], "sentences"),
         ("Encoding news sentences", 2 * side, small["flores"], "sentences"),
-        ("Search, in 100 parts", 2 * side**2 / 100, run["comparisons"], "comparisons"),
-        ("Search, undivided", 2 * side**2, run["comparisons"], "comparisons"),
+        (
+            "Search, in 100 parts",
+            100 * comparisons(side // 100, side // 100),
+            run["comparisons"],
+            "comparisons",
+        ),
     ]
     rows = [
         [step, f"{float(f'{rate:.2g}'):,.0f} {unit}", f"{float(f'{amount / rate / 3600:.2g}'):,.0f}"]
@@ -143,6 +149,19 @@ def _scale(run: Any) -> str:
     return f"Processor: {run['processor']}.\n\n" + _table(
         ["", *(f"{int(size):,} lines" for size in sizes)], rows
     )
+
+
+def _growth(run: Any) -> str:
+    header = [
+        "",
+        *(f"{int(size):,} lines a side" for size in run["runs"]),
+        "Ratio",
+        "Exact pairs kept",
+        "Added",
+    ]
+    times = [f"{each['seconds']:.0f} s, {each['pairs']:,} pairs" for each in run["runs"].values()]
+    row = [f"`{run['model']}`", *times, f"{run['ratio']}×", f"{run['kept']}%", f"{run['added']}%"]
+    return f"Processor: {run['processor']}.\n\n" + _table(header, [row])
 
 
 def _million(run: Any) -> str:
@@ -173,6 +192,7 @@ _SECTIONS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "speed": ("speed", _speed),
     "estimate": ("estimate", _estimate),
     "scale": ("scale", _scale),
+    "growth": ("growth", _growth),
     "million": ("million", _million),
     "serving": ("serving", serving_page.section),
     "adapt": ("adapt", _adapt),

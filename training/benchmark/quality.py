@@ -99,7 +99,7 @@ def scripts(encoder: Encoder, sets: Sets, ours: bool) -> dict[str, Figure]:
 
 
 def jobs(encoder: Encoder, sets: Sets, ours: bool) -> dict[str, Figure]:
-    mined = tasks.mining(encoder, sets.pools["strings"])
+    mined = tasks.mining(encoder, sets.pools["strings"], judged=ours)
     scores = {
         "mine_best_f1": mined["best_f1"],
         "align_f1": tasks.alignment(encoder, sets.pools["flores"])["f1"],

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from xlsim_st.runtime.encoder import Encoder
+from xlsim_st.runtime.encoder import Encoder, Reading
 
 
 class Remembering(Encoder):
@@ -14,6 +14,7 @@ class Remembering(Encoder):
         self.inner, self.embed = inner, embed or inner
         self.name, self.dimension, self.max_tokens = inner.name, inner.dimension, inner.max_tokens
         self.calibration = self.stored_calibration = inner.stored_calibration
+        self.judge_file = inner.judge_file
         self.known: dict[str, np.ndarray] = {}
 
     @property
@@ -27,6 +28,9 @@ class Remembering(Encoder):
         if new := sorted(set(texts) - self.known.keys()):
             self.known.update(zip(new, self.embed(new), strict=True))
         return np.array([self.known[text] for text in texts], dtype=np.float32).reshape(-1, self.dimension)
+
+    def read(self, texts: Sequence[str], layers: Sequence[int]) -> list[Reading]:
+        return self.inner.read(texts, layers)
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         return self.embed_batch(texts)

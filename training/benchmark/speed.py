@@ -17,14 +17,13 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-import faiss
 import numpy as np
 
 from training.benchmark import contender
 from training.benchmark.sets import Sets
 from xlsim_st.models.repository import Repository, is_remote
-from xlsim_st.runtime.shards import SHARD
-from xlsim_st.tasks.mine import NEIGHBOURS
+from xlsim_st.runtime.neighbours import comparisons, nearest
+from xlsim_st.runtime.shards import Shards
 
 _ROUNDS = 3
 _PAIRS = {"flores": 200, "strings": 256}  # of each pool
@@ -41,10 +40,13 @@ def processor() -> str:
 
 
 def comparisons_a_second() -> int:
-    """The rate of the exact neighbour search of `xlsim mine`, which does not depend on the vectors."""
-    queries, block = np.random.default_rng(0).standard_normal((2, SHARD, 768), dtype=np.float32)
-    search = partial(faiss.knn, queries, block, NEIGHBOURS, faiss.METRIC_INNER_PRODUCT)
-    return round(SHARD**2 / median(timeit.repeat(search, number=1, repeat=_ROUNDS)))
+    """The rate of the neighbour search of `xlsim mine`, on random vectors that are many enough for cells."""
+    size = 50_000
+    vectors = np.random.default_rng(0).standard_normal((2, size, 768), dtype=np.float32) / np.float32(
+        768**0.5
+    )
+    search = partial(nearest, vectors[:1], vectors[1:], 0.25, Shards(), "")
+    return round(comparisons(size, size) / median(timeit.repeat(search, number=1, repeat=_ROUNDS)))
 
 
 def _run(*arguments: object) -> tuple[float, str]:

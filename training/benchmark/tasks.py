@@ -3,14 +3,17 @@
 import random
 from collections.abc import Sequence
 
+from xlsim_st.checks.meaning.meaning import Meaning
 from xlsim_st.runtime.encoder import Encoder
-from xlsim_st.tasks.align import align_lines
-from xlsim_st.tasks.mine import ranked_pairs
+from xlsim_st.tasks.align import counterparts
+from xlsim_st.tasks.mine import Miner
 
 HIDDEN = 500
 SIDE = 1250
 DROPPED = 0.1
 JOINED = 0.05
+MARGINS = [hundredths / 100 for hundredths in range(200, 99, -1)]
+_PAST_THE_BEST = 2  # points of F1. Lower margins only bring more false pairs to check.
 
 
 def _scores(right: int, found: int, true: int) -> dict[str, float]:
@@ -21,31 +24,43 @@ def _scores(right: int, found: int, true: int) -> dict[str, float]:
     }
 
 
-def mining(
-    encoder: Encoder, pool: Sequence[tuple[str, str]], threshold: float | None = None, seed: int = 0
-) -> dict[str, float]:
-    """Hide 500 true pairs among 1,250 strings a side, and mine them.
-
-    Returns `f1`, `precision` and `recall` in percent at `threshold` (by default the model's), with
-    `best_f1` and `best_threshold`. The margins depend on the encoder's `related`, so fit that first.
-    """
+def hidden(pool: Sequence[tuple[str, str]], seed: int) -> tuple[list[str], list[str], set[tuple[str, str]]]:
+    """The Chinese lines, the Uyghur lines, and the true pairs among them."""
     if len(pool) < 2 * SIDE - HIDDEN:
         raise ValueError(f"expected at least {2 * SIDE - HIDDEN} pairs, got {len(pool)}")
-    threshold = encoder.calibration.margin if threshold is None else threshold
     rng = random.Random(seed)
     drawn = rng.sample(list(pool), 2 * SIDE - HIDDEN)
-    true = set(drawn[:HIDDEN])
-    zh = [text for text, _ in drawn[:SIDE]]
     ug = rng.sample([text for _, text in drawn[:HIDDEN] + drawn[SIDE:]], SIDE)
-    right = 0
-    given, best, best_threshold = _scores(0, 0, HIDDEN), 0.0, threshold
-    for found, (margin, pair) in enumerate(ranked_pairs(zh, ug, encoder, threshold=0), 1):
-        right += (pair.zh, pair.ug) in true
-        scores = _scores(right, found, HIDDEN)
-        if margin >= threshold:
-            given = scores
-        if scores["f1"] > best:
-            best, best_threshold = scores["f1"], margin
+    return [text for text, _ in drawn[:SIDE]], ug, set(drawn[:HIDDEN])
+
+
+def mining(
+    encoder: Encoder,
+    pool: Sequence[tuple[str, str]],
+    threshold: float | None = None,
+    seed: int = 0,
+    judged: bool = True,
+) -> dict[str, float]:
+    """Hide 500 true pairs among 1,250 strings a side, and score the pairs that `mine` returns.
+
+    Returns `f1`, `precision` and `recall` in percent at `threshold` (by default the model's), with
+    `best_f1` and `best_threshold`. They depend on the encoder's other thresholds, so fit those first.
+    A model that has none, as a peer, is not `judged`: only the rules check its pairs.
+    """
+    threshold = encoder.calibration.margin if threshold is None else threshold
+    zh, ug, true = hidden(pool, seed)
+    miner = Miner(zh, ug, encoder, ignore=() if judged else (Meaning.id,))
+
+    def at(margin: float) -> dict[str, float]:
+        found = {(pair.zh, pair.ug) for pair in miner.pairs(margin) if pair.verdict == "match"}
+        return _scores(len(found & true), len(found), HIDDEN)
+
+    best, best_threshold = (given := at(threshold))["f1"], threshold
+    for margin in MARGINS:
+        if (f1 := at(margin)["f1"]) > best:
+            best, best_threshold = f1, margin
+        elif margin < best_threshold and f1 < best - _PAST_THE_BEST:
+            break
     return given | {"threshold": threshold, "best_f1": best, "best_threshold": best_threshold}
 
 
@@ -85,7 +100,7 @@ def alignment(encoder: Encoder, pairs: Sequence[tuple[str, str]], seed: int = 0)
     zh, zh_sources = _damaged([text for text, _ in pairs], "", rng)
     ug, ug_sources = _damaged([text for _, text in pairs], " ", rng)
     true = _true_groups(zh_sources, ug_sources)
-    groups = align_lines(zh, ug, encoder, split=False)
+    groups = counterparts(zh, ug, encoder, split=False)
     found = {
         (tuple(each.zh_lines), tuple(each.ug_lines)) for each in groups if each.zh_lines and each.ug_lines
     }

@@ -2,18 +2,21 @@
 
 import argparse
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from xlsim_st.checks.checker import VERDICTS
 from xlsim_st.cli.file_options import add_file_options
-from xlsim_st.cli.options import add_model_options, print_json
+from xlsim_st.cli.options import add_model_options, note, print_json
 from xlsim_st.errors import InputError
-from xlsim_st.formats import corpus
-from xlsim_st.formats.lines import read_lines, require_file
+from xlsim_st.formats import corpus, docx
+from xlsim_st.formats.lines import encoding_notes, read_lines, require_file
 from xlsim_st.formats.outputs import require_output
-from xlsim_st.formats.registry import is_plain, read_table
+from xlsim_st.formats.registry import format_of, is_plain, read_table
+from xlsim_st.formats.table.formats import TABLES
 from xlsim_st.report.terminal import printable
 from xlsim_st.text.sides import chinese_first
 
@@ -35,21 +38,26 @@ def add_arguments(parser: argparse.ArgumentParser, kind: str) -> None:
     add_model_options(parser)
 
 
-def _lines(path: Path, encoding: str | None) -> list[str]:
-    if is_plain(require_file(path)):
-        lines = list(read_lines(path, encoding))
-        if not any(map(str.strip, lines)):
-            raise InputError(f"{path}: holds no text")
-        return lines
-    if (
-        path.suffix.lower() in (".csv", ".xlsx", ".xlsm")
-        and len((table := read_table(path, encoding=encoding)).header) == 1
-    ):
+def _column(path: Path, encoding: str | None) -> list[str]:
+    if format_of(path) in TABLES and len((table := read_table(path, encoding=encoding)).header) == 1:
         cells = {row.number: row.cells[0] for row in table}
         return [cells.get(number, "") for number in range(1, max(cells) + 1)]
     raise InputError(
-        f"{path}: expected plain text, or a CSV or XLSX file of one column; save the text as .txt"
+        f"{path}: expected plain text, a Word document, or a table of one column; save the text as .txt"
     )
+
+
+def _lines(path: Path, encoding: str | None) -> list[str]:
+    if format_of(require_file(path)) is docx.FORMAT:
+        lines = docx.paragraphs(path)
+    else:
+        lines = list(read_lines(path, encoding)) if is_plain(path) else _column(path, encoding)
+    if not any(map(str.strip, lines)):
+        raise InputError(f"{path}: holds no text")
+    if is_plain(path) or path.suffix.lower() == ".csv":
+        for line in encoding_notes(path, encoding):
+            note(printable(line))
+    return lines
 
 
 def read_sides(args: argparse.Namespace) -> tuple[Sequence[str], Sequence[str]]:
@@ -60,19 +68,23 @@ def read_sides(args: argparse.Namespace) -> tuple[Sequence[str], Sequence[str]]:
     return chinese_first(first, second, (str(args.zh), str(args.ug)))
 
 
-def report(args: argparse.Namespace, pairs: Sequence[Any], kind: type) -> None:
-    """Write and print dataclasses of `kind`, which have `zh`, `ug` and `score`."""
+def counted(pairs: Sequence[Any]) -> str:
+    """Such as `3 conflict, 1 unrelated`."""
+    counts = Counter(pair.verdict for pair in pairs)
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+
+
+def _row(pair: Any) -> dict[str, Any]:
+    return vars(pair) | {"findings": " | ".join(f"[{each.check}] {each.message}" for each in pair.findings)}
+
+
+def report(args: argparse.Namespace, pairs: Sequence[Any], kind: type, verdicts: bool) -> None:
+    """Write and print checked dataclasses of `kind`. `verdicts` adds them to the plain output too."""
     if args.out:
-        memory = args.out.suffix.lower() == ".tmx"  # which has no use for a side alone
-        rows = (vars(pair) for pair in pairs if not memory or (pair.zh and pair.ug))
-        corpus.write_pairs(args.out, rows, [field.name for field in fields(kind)])
+        corpus.write_pairs(args.out, map(_row, pairs), [field.name for field in fields(kind)])
     for pair in pairs:
         if args.json:
-            print_json(vars(pair))
+            print_json(vars(pair) | {"findings": [finding.line() for finding in pair.findings]})
         elif not args.out:
-            print(
-                printable(pair.zh),
-                printable(pair.ug),
-                "" if pair.score is None else f"{pair.score:.3f}",
-                sep="\t",
-            )
+            cells = [pair.zh, pair.ug, "" if pair.score is None else f"{pair.score:.3f}"]
+            print(*map(printable, cells + [pair.verdict, pair.reason or ""] * verdicts), sep="\t")

@@ -34,11 +34,7 @@ def _write_tmx(file: TextIO, rows: Iterable[Mapping[str, Any]], names: Sequence[
     file.write(_TMX_START)
     for row in rows:
         texts = {name: escape(NOT_XML.sub(" ", _text(row[name]))) for name in names}
-        sides = [
-            f'<tuv xml:lang="{code}"><seg>{text}</seg></tuv>'
-            for code in ("zh", "ug")
-            if (text := texts.pop(code))
-        ]
+        sides = [f'<tuv xml:lang="{code}"><seg>{texts.pop(code)}</seg></tuv>' for code in ("zh", "ug")]
         notes = [f"<prop type={quoteattr(f'x-{name}')}>{text}</prop>" for name, text in texts.items() if text]
         file.write("\n  ".join(["<tu>", *notes, *sides]) + "\n</tu>\n")
     file.write("</body>\n</tmx>\n")

@@ -11,9 +11,15 @@ import numpy as np
 
 Group = tuple[range, range]  # rows of the first run, rows of the second
 
-_LONGEST = 3
+_LONGEST = 8  # sentences that one may be translated as
+_SEVERAL = 3  # and the most on either side where both have several
 _ONE_TO_ONE = [(1, 1)]
-_SHAPES = [(a, b) for a in range(1, _LONGEST + 1) for b in range(1, _LONGEST + 1)]
+_SHAPES = [
+    (a, b)
+    for a in range(1, _LONGEST + 1)
+    for b in range(1, _LONGEST + 1)
+    if min(a, b) == 1 or max(a, b) <= _SEVERAL
+]
 _SHORT = 256  # a run this short is compared with the whole of the other
 _REACH = 16  # how far a path may stray from the coarser one
 _WEIGHT = 0.75  # a sentence's weight in a group is its length to this power
@@ -80,6 +86,7 @@ def _best_path(
     )
     heights, widths = np.array(shapes).T - 1
     costs = (least + typical * _MERGE * (heights + widths))[:, None]
+    firsts = np.searchsorted(heights, np.arange(longest + 1))  # where the shapes of each height start
     skip_row, skip_column = len(shapes), len(shapes) + 1
     totals = {0: np.zeros(1)}
     moves = [np.zeros(0, dtype=np.int8)]
@@ -100,9 +107,9 @@ def _best_path(
         options = np.full((len(shapes) + 1, len(ends)), -np.inf)
         for height in range(tallest):
             above, offset = totals[row - height - 1], band[row - height - 1, 0]
-            columns = np.vstack([reach, ends]) - offset
+            columns = np.vstack([reach[: firsts[height + 1] - firsts[height]], ends]) - offset
             before = np.where(columns < 0, -np.inf, above.take(columns, mode="clip"))
-            options[height * longest : (height + 1) * longest] = before[:-1]
+            options[firsts[height] : firsts[height + 1]] = before[:-1]
             if height == 0:
                 options[skip_row] = before[-1]
         options[:skip_row] += gains
@@ -133,7 +140,7 @@ def _rough_path(first: _Run, second: _Run) -> list[Group]:
 def matched_groups(
     first: np.ndarray, second: np.ndarray, first_lengths: Sequence[int], second_lengths: Sequence[int]
 ) -> list[Group]:
-    """The groups of up to three rows a side that translate each other, in order."""
+    """The groups of rows that translate each other, in order."""
     one = _Run(_centred(first.copy()), np.array(first_lengths, dtype=np.float32))
     other = _Run(_centred(second.copy()), np.array(second_lengths, dtype=np.float32))
     rough = _rough_path(one, other)
