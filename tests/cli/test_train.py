@@ -5,9 +5,11 @@ import shlex
 import numpy as np
 import pytest
 from sentence_transformers import SentenceTransformer
+from transformers import AutoConfig, AutoModel, DistilBertConfig
 
 from tests.fit.pairs import PAIRS
 from tests.judge.tiny import tiny_judge
+from training.tiny import tiny_backbone
 from training.tiny_delta import CALIBRATION, tiny_delta
 from xlsim_st.checks.check import Pair
 from xlsim_st.checks.meaning.meaning import Meaning
@@ -131,6 +133,19 @@ def test_stale_thresholds_are_never_passed_off_as_fresh(train, changed, tmp_path
         _ = open_encoder(tmp_path / "out").calibration
     assert "the old ones stay" in train(uneditable, "fresh", ["--epochs", "0.2"])[2]
     assert open_encoder(tmp_path / "fresh").calibration.match == CALIBRATION.match
+
+
+def test_another_architecture_gets_thresholds_but_no_training(train, tmp_path):
+    folder = tiny_backbone(tmp_path / "other")
+    size = AutoConfig.from_pretrained(folder).vocab_size
+    AutoModel.from_config(
+        DistilBertConfig(vocab_size=size, dim=24, n_layers=1, hidden_dim=24)
+    ).save_pretrained(folder)
+    status, _, err = train(PAIRS, options=["--model", str(folder)])
+    assert status == 2
+    assert "layers are not BERT's" in err
+    assert train(PAIRS, options=["--model", str(folder), "--epochs", "0"])[0] == 0
+    assert main(["compare", *PAIRS[0], "--model", str(tmp_path / "out")]) == 0
 
 
 @pytest.mark.filterwarnings("error:.* has no judge")

@@ -38,6 +38,15 @@ def readable(encoder: TorchEncoder, examples: Sequence[Example]) -> list[Example
     return [x for at, x in enumerate(examples) if max(lengths[2 * at : 2 * at + 2]) <= encoder.max_tokens]
 
 
+def _require_bert(encoder: TorchEncoder) -> None:
+    try:
+        encoder.model.transformers_model.get_submodule("encoder.layer.0.attention.self.query")
+    except AttributeError as error:
+        raise InputError(
+            f"cannot train {encoder.name}, whose layers are not BERT's; --epochs 0 can fit its thresholds"
+        ) from error
+
+
 def _write(encoder: TorchEncoder, judge: JudgeFile | None, out: Path) -> None:
     require_vacant(out)
     with staged(out) as draft, quiet_weights():
@@ -59,6 +68,8 @@ def adapt(
 
     Of several processes, the first writes and the others return None.
     """
+    if training:
+        _require_bert(encoder)
     model, start, judge = encoder.model, encoder.stored_calibration, own_judge(encoder)
     was_fresh, tested = start.fingerprint == encoder.fingerprint, data.with_edits(held)
     before, fitted = measure(model, held, start)

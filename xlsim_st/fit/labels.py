@@ -20,7 +20,7 @@ _FALSE = """0 -1 false f no n conflict unrelated ng bad incorrect wrong fail neg
 否 错 錯 假 错误 錯誤 不对 不對 不正确 不正確 不合格 不通过 不通過 ياق خاتا"""
 _MARKS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 # As spreadsheets show a whole number, and as people end a word.
-_TRAILING = re.compile(r"(?<=\d)[.,]0+$|[.。!\ufe0f]+$")
+_TRAILING = re.compile(r"(?<=\d)(?:[.,]0+)?(?:e\+00)?$|[.。!\ufe0f]+$")
 _FIRST_WORD = re.compile(r"[^\W\d]+")
 _LONGEST = 60  # characters of a cell that are read
 _FEW = 0.05  # false marks, as a share of a column's filled cells, that other text holds by chance
