@@ -95,6 +95,23 @@ def test_a_long_review_is_drawn_a_page_at_a_time(page, client):
     expect(page.locator(f"#rows {QUANTITY}")).to_have_text(["3", "5"])
 
 
+def test_two_dropped_texts_are_aligned_under_a_glossary(page, client):
+    files = {
+        "ug.txt": "ئۇ ئۆي كەلدى.\nمۈشۈك چوڭ.",
+        "zh.txt": "他来家。猫大。",
+        "glossary.csv": "zh,ug\n猫,ئاسلان",
+    }
+    page.goto(f"{client.url}/#tab=compare")
+    expect(page.locator("#compare")).to_be_visible()
+    dropped = page.evaluate_handle("new DataTransfer()")
+    for file in files.items():
+        dropped.evaluate("(all, [name, text]) => all.items.add(new File([text], name))", list(file))
+    page.dispatch_event("body", "drop", {"dataTransfer": dropped})
+    page.click("#begin")
+    expect(page.locator("#rows .name")).to_have_text(["1 ↔ 2", "1 ↔ 1"])
+    expect(page.locator("#rows .check")).to_have_text(["glossary"])
+
+
 def test_search_and_compare_in_uyghur_with_a_token(page, serve, memory):
     page.goto(serve(memory, token=TOKEN).url)
     with page.expect_navigation():

@@ -29,13 +29,14 @@ from xlsim_st.tasks.search import Index
 
 CLIENTS = 16
 _TURNS, _READINGS = 3, 5
+_PHRASES = re.compile("[，,،] ?")
 
 Request = tuple[str, dict[str, Any]]
 Pairs = Sequence[tuple[str, str]]
 
 
 class Sizes(NamedTuple):
-    pairs: int = 200  # in one turn
+    pairs: int = 120  # in one turn
     rows: int = 100_000
     queries: int = 100
     requests: int = 10_000
@@ -105,7 +106,7 @@ class _Summing(Encoder):
         return [1] * len(texts)
 
     def embed_batch(self, texts: Sequence[str]) -> np.ndarray:
-        phrases = [re.split("[，,،] ?", text) for text in texts]
+        phrases = [_PHRASES.split(text) for text in texts]
         new = list({phrase for each in phrases for phrase in each} - self._known.keys())
         self._known.update(zip(new, self._model(new), strict=True))
         return np.array([sum(self._known[phrase] for phrase in each) for each in phrases])
@@ -163,6 +164,7 @@ def _memory(server: _Server, pairs: Pairs) -> dict[str, int]:
     """Resident megabytes, by the number of requests answered."""
 
     def request(number: int, zh: str, ug: str) -> Request:
+        zh, ug = (f"{_PHRASES.split(side)[0]} {number}" for side in (zh, ug))
         text = (zh, ug)[number // 4 % 2]
         reranking = "/rerank", {"query": zh, "texts": [ug]}
         return (_checking((zh, ug)), _embedding(text), _searching(text), reranking)[number % 4]
