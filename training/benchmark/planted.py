@@ -168,9 +168,10 @@ class Planter:
             ("spacing", "before a mark", r"،|\.$", r" \g<0>"),
             ("spacing", "none after a comma", "، (?=[ئ-ە])", "،"),
             ("repeat", "a word", _WORD, r"\g<0> \g<0>"),
-            ("spelling", "from UyghurEdit++'s list", _WORD, lambda word: misspelt.get(word, word)),
         ):
             yield from self._edited(check, kind, self._one(pattern, new))
+        misspell = self._one(_WORD, lambda word: misspelt.get(word, word))
+        yield from self._edited("spelling", "from UyghurEdit++'s list", misspell)
 
     def faults(self) -> list[Fault]:
         digit = self._one(r"(?<![%\w.])\d(?![$])", lambda typed: str(int(typed) % 9 + 1))

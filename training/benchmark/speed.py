@@ -45,7 +45,7 @@ def comparisons_a_second() -> int:
     vectors = np.random.default_rng(0).standard_normal((2, size, 768), dtype=np.float32) / np.float32(
         768**0.5
     )
-    search = partial(nearest, vectors[:1], vectors[1:], 0.25, Shards(), "")
+    search = partial(nearest, [vectors[0]], [vectors[1]], 0.25, Shards(), "")
     return round(comparisons(size, size) / median(timeit.repeat(search, number=1, repeat=_ROUNDS)))
 
 
