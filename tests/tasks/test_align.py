@@ -5,6 +5,8 @@ from xlsim_st.models.calibration import Calibration
 from xlsim_st.runtime import sentence_path
 from xlsim_st.runtime.sentence_path import matched_groups
 from xlsim_st.tasks.align import align_lines as align
+from xlsim_st.tasks.align.sentences import Sentences
+from xlsim_st.tasks.align.widening import widened
 
 ZH = ["我来。", "大山。", "新书。", "好茶。", "小猫。"]
 UG = ["مەن كەلدى.", "چوڭ تاغ.", "يېڭى كىتاب.", "ياخشى چاي.", "كىچىك مۈشۈك."]
@@ -134,3 +136,18 @@ def test_the_cells_searched_grow_linearly(monkeypatch):
         cells.append(0)
         translated([*range(size)], [*range(size // 2), *range(size, 3 * size // 2)])
     assert cells[1] < 5 * cells[0]
+
+
+def test_a_sentence_that_the_path_left_out_joins_the_group_that_it_completes(encoder):
+    zh = Sentences(["我来，大山，新书。", "好茶。"], split=False, uyghur=False)
+    ug = Sentences([*UG[:3], UG[4], UG[3]], split=False, uyghur=True)
+    path = [(range(1), range(1, 2)), (range(1, 2), range(4, 5))]
+    assert widened(path, (zh, ug), encoder) == [(range(1), range(3)), path[1]]
+
+
+def test_a_sentence_far_from_its_source_stays_with_it_only_in_its_place(encoder):
+    zh, far = "你去鱼饭钱。", "سەن باردى گۈل ئات ئىت."
+    between = align([*ZH[:2], f"不{zh}", *ZH[2:]], [*UG[:2], far, *UG[2:]], encoder)
+    assert (lines(between)[2], between[2].verdict) == (([3], [3]), "unrelated")
+    apart = align([*ZH[:2], f"不{zh}", *ZH[2:]], [*UG[:2], far, "يامغۇر سۇ.", *UG[2:]], encoder)
+    assert lines(apart)[2:5] == [([3], []), ([], [3]), ([], [4])]

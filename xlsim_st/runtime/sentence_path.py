@@ -26,8 +26,10 @@ _WEIGHT = 0.75  # a sentence's weight in a group is its length to this power
 _COARSE_LEAST = 0.12  # the least cosine of a rough match, whose blocks overlap only in part
 # These are shares of the document's typical cosine.
 _LEAST = 0.4  # below this, a group is worth less than two omissions
-_MERGE = 0.02  # the cost of each further sentence in a group
+_IN_PLACE = 0.25  # and below this, so are two sentences that stand alone in the same gap
+_MERGE = 0.01  # the cost of each further sentence in a group
 _LENGTH = 0.25  # the cost of a squared log ratio of lengths
+_MISFIT = 0.7  # the most that this log ratio may be for those two
 
 
 @dataclass
@@ -137,6 +139,19 @@ def _rough_path(first: _Run, second: _Run) -> list[Group]:
     return _best_path(first, second, band, _COARSE_LEAST)
 
 
+def _in_place(
+    first: _Run, second: _Run, path: Sequence[Group], least: float, ratio: float
+) -> Iterator[Group]:
+    """A mistranslation, such as a negation, can be too unlike its source for the path. Its place tells."""
+    starts = [*((a.start, b.start) for a, b in path), (len(first.vectors), len(second.vectors))]
+    for (i, j), following in zip([(0, 0), *((a.stop, b.stop) for a, b in path)], starts, strict=True):
+        if path and following == (i + 1, j + 1):
+            one, other = first.vectors[i], second.vectors[j]
+            fits = abs(np.log(second.lengths[j] / first.lengths[i]) - ratio) < _MISFIT
+            if fits and one @ other > least * np.linalg.norm(one) * np.linalg.norm(other):
+                yield range(i, i + 1), range(j, j + 1)
+
+
 def matched_groups(
     first: np.ndarray, second: np.ndarray, first_lengths: Sequence[int], second_lengths: Sequence[int]
 ) -> list[Group]:
@@ -153,7 +168,8 @@ def matched_groups(
     ratio = float(np.median(ratios[cosines >= np.median(cosines)]))
     for run in (one, other):  # a group's vector is the sum of its rows, in which long sentences weigh more
         run.vectors *= (run.lengths / run.lengths.mean())[:, None] ** _WEIGHT
-    return _best_path(one, other, _band(rough, 1, len(first), len(second)), _LEAST * typical, typical, ratio)
+    path = _best_path(one, other, _band(rough, 1, len(first), len(second)), _LEAST * typical, typical, ratio)
+    return sorted([*path, *_in_place(one, other, path, _IN_PLACE * typical, ratio)], key=lambda g: g[0].start)
 
 
 def with_omissions(groups: Sequence[Group], zh_count: int, ug_count: int) -> Iterator[Group]:
