@@ -5,7 +5,8 @@ list also ends without a stop, but is seldom as wide as the lines around it.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
+from statistics import mean
 from typing import NamedTuple
 
 import regex
@@ -16,6 +17,7 @@ _HAN = regex.compile(r"\p{Han}")
 _UNSEEN = regex.compile(r"[\p{Cf}\p{Mn}]")
 _FIRST_WORD = regex.compile(r"\p{Han}|[^\s\p{Han}]+")
 _CLOSED = regex.compile(r"""(?r)[。｡．！？!?؟۔.…][\s\p{Cf}”’」』›»）)》〉】\]'"]*\Z""")
+_STOP_WITHIN = regex.compile(r"[。！？؟]|[.!?]\s")
 _PAUSES = tuple(",，،、")
 _ITEM = regex.compile(
     r"[•·▪●■◆*#]|[(（]?(?:\d{1,3}|[a-z一二三四五六七八九十]{1,3})(?:[)）、]|[.．](?!\d))"
@@ -23,6 +25,7 @@ _ITEM = regex.compile(
     r"|第[\d一二三四五六七八九十百]+[章节条](?:\s|\Z)|[-–—]\s"
 )
 _FULL = 0.75  # of the width. Letters of a proportional font differ, so full lines do.
+_EVEN = 0.93  # but on average they reach this
 _NARROWEST = 20  # columns, of which a Chinese character takes two
 _BLOCK = 3  # lines between blank ones that are enough to show a width of their own
 
@@ -43,20 +46,27 @@ def _width(text: str) -> int:
     return len(text) + len(_WIDE.findall(text)) - len(_UNSEEN.findall(text))
 
 
-def _is_full(line: _Line, following: _Line, width: int) -> bool:
-    return line.width + 1 + _width(_FIRST_WORD.match(following.text)[0]) >= _FULL * width
+def _reach(line: _Line, following: _Line) -> int:
+    """The width that the line would have with the next word."""
+    return line.width + 1 + _width(_FIRST_WORD.findall(following.text[:80])[0])
 
 
 def _wrapping_width(lines: Sequence[_Line]) -> int:
     """Or 0, if these lines are not wrapped."""
     width = sorted(line.width for line in lines)[len(lines) * 9 // 10] if lines else 0
-    # A list of phrases has lines of one width too, but hardly a stop.
-    stops = sum(line.closed or bool(regex.search(r"[。！？؟]|[.!?]\s", line.text)) for line in lines)
-    pairs = list(zip(lines, lines[1:], strict=False))
-    full = [line.closed for line, following in pairs if _is_full(line, following, width)]
-    cut, unclosed = full.count(False), sum(not line.closed for line, _ in pairs)
-    common = 2 * cut >= len(full) and (3 * cut >= len(lines) or 2 * cut >= unclosed)
-    return width if cut and common and width >= _NARROWEST and 12 * stops >= len(lines) else 0
+    reaches = [(line, _reach(line, following)) for line, following in pairwise(lines)]
+    full = [(line, reach) for line, reach in reaches if reach >= _FULL * width]
+    cut = [(line, reach) for line, reach in full if not line.closed]
+    if width < _NARROWEST or not cut or 2 * len(cut) < len(full):
+        return 0
+    # A list of phrases can have lines of about one width too, but they are ragged and have few stops.
+    if mean(min(reach, width) for _, reach in cut) < _EVEN * width:
+        return 0
+    if 12 * sum(bool(line.closed or _STOP_WITHIN.search(line.text)) for line in lines) < len(lines):
+        return 0
+    headings = sum(not line.closed for line, _ in reaches) - len(cut)
+    prose = any(_STOP_WITHIN.search(line.text) or line.text.endswith(_PAUSES) for line, _ in cut)
+    return width if len(cut) > (headings / 2 if prose else 2 * headings) else 0
 
 
 def _runs_on(line: _Line, following: _Line, width: int, parted: bool) -> bool:
@@ -67,7 +77,7 @@ def _runs_on(line: _Line, following: _Line, width: int, parted: bool) -> bool:
         return True
     if _ITEM.match(following.text) or (line.closed and (parted or following.indent > line.indent)):
         return False
-    return _is_full(line, following, width)
+    return _reach(line, following) >= _FULL * width
 
 
 def unwrapped(lines: Sequence[str]) -> Iterator[list[int]]:
