@@ -7,15 +7,29 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from hub_card.dataset.corpora import flores_lines
 from hub_card.dataset.files import Files
 from training import figures
-from training.benchmark import adapt, page, quality_run, rules, scale, scale_mining, serving, speed
+from training.benchmark import adapt, judge, page, quality_run, rules, scale, scale_mining, serving, speed
+from training.benchmark.judge_sets import judge_sets
 from training.benchmark.quality_run import CONTENDERS, GROUPS, PEER
 from training.benchmark.sets import Sets, all_records, build_sets
 from xlsim_st.errors import InputError
 from xlsim_st.runtime.encoders import open_encoder
 
-_PARTS = ("quality", "rules", "speed", "scale", "growth", "million", "serving", "estimate", "adapt", "page")
+_PARTS = (
+    "quality",
+    "judge",
+    "rules",
+    "speed",
+    "scale",
+    "growth",
+    "million",
+    "serving",
+    "estimate",
+    "adapt",
+    "page",
+)
 
 
 class Benchmark:
@@ -36,6 +50,15 @@ class Benchmark:
         chosen = {name: each for name, each in CONTENDERS.items() if each.model in (PEER, *self.models)}
         save = partial(figures.write, "quality")
         return quality_run.measure(chosen, self.sets, figures.read("quality"), save, self.again)
+
+    def judge(self) -> dict[str, Any]:
+        sets = judge_sets(self.files, self.records, self.sets.quads["written"], "test")
+        validation = [(each.zh, each.ug) for each in flores_lines(self.files, "validation").values()]
+        models = figures.read("judge").get("models", {})
+        for name in (name for name in self.models if name != "features"):
+            encoder = open_encoder(name, progress=True)
+            models[name] = judge.measure(encoder, sets, self.sets.quads, validation, self.work / "judge")
+        return {"split": "test", "models": models}
 
     def rules(self) -> dict[str, Any]:
         return rules.measure(self.files, "test", self.pofilter)
@@ -68,7 +91,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m training.benchmark", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(_PARTS)} (default: quality)")
     shipped = ["base", "small", "features"]
-    parser.add_argument("--models", nargs="+", choices=shipped, default=shipped, help="for quality and speed")
+    parser.add_argument(
+        "--models", nargs="+", choices=shipped, default=shipped, help="for quality, judge, speed"
+    )
     parser.add_argument(
         "--again", nargs="*", choices=GROUPS, help="for quality: measure these groups anew, or all of them"
     )

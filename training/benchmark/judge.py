@@ -32,7 +32,10 @@ class _Kept(Encoder):
     def __init__(self, readings: Readings, judged: bool) -> None:
         inner, self.readings = readings.encoder, readings
         self.name, self.dimension, self.max_tokens = inner.name, inner.dimension, inner.max_tokens
-        self.stored_calibration, self.judge_file = inner.stored_calibration, inner.judge_file if judged else None
+        self.stored_calibration, self.judge_file = (
+            inner.stored_calibration,
+            inner.judge_file if judged else None,
+        )
 
     @property
     def fingerprint(self) -> str:
@@ -50,7 +53,7 @@ class _Kept(Encoder):
 
 
 def _unaligned(encoder: _Kept, judge: JudgeFile, pairs: Sequence[Texts]) -> np.ndarray:
-    """As in SimAlign, each token takes its nearest on the other side. The worst run of five scores the pair."""
+    """As in SimAlign, each token takes its nearest counterpart. The worst run of five scores the pair."""
     found = []
     for pair in pairs:
         zh, ug = (
@@ -59,7 +62,9 @@ def _unaligned(encoder: _Kept, judge: JudgeFile, pairs: Sequence[Texts]) -> np.n
         )
         likeness = zh @ ug.T / np.outer(*(np.linalg.norm(side, axis=1) for side in (zh, ug)))
         bests = [likeness.max(axis=axis) for axis in (0, 1)]
-        runs = [np.convolve(best, np.ones(n := min(_STRETCH, len(best))) / n, "valid").min() for best in bests]
+        runs = [
+            np.convolve(best, np.ones(n := min(_STRETCH, len(best))) / n, "valid").min() for best in bests
+        ]
         found.append(1 - min(runs))
     return np.array(found)
 
@@ -83,28 +88,41 @@ def _sentences(risks: Risks, sets: JudgeSets, quads: dict[str, list[Quad]]) -> d
         found[f"errors/length{size}"] = figure(caught[wrong & (sizes == size)])
         found[f"true/length{size}"] = figure(true["flores"][true_sizes == size] < 0.5)
     for name, each in quads.items():
-        found[f"quads/{name}"] = figure(measures.right_by_quad(risks([*zip(*measures.quad_pairs(each), strict=True)]) < 0.5))
+        found[f"quads/{name}"] = figure(
+            measures.right_by_quad(risks([*zip(*measures.quad_pairs(each), strict=True)]) < 0.5)
+        )
     return found
 
 
 def _pointed_at(error: Error, result: Checked) -> bool:
     side, change = ("zh", error.zh) if error.zh.new else ("ug", error.ug)
-    spans = [span for finding in result.findings if finding.severity == "error" for span in getattr(finding, side)]
+    spans = [
+        span for finding in result.findings if finding.severity == "error" for span in getattr(finding, side)
+    ]
     marked = {at for span in spans for at in range(*span)}
-    return 2 * len(marked) < len(change.after) and any(marked.intersection(range(*span)) for span in change.new)
+    return 2 * len(marked) < len(change.after) and any(
+        marked.intersection(range(*span)) for span in change.new
+    )
 
 
 def _one_sided(judge: JudgeFile, readings: Readings, errors: Sequence[Error]) -> Figure:
-    """How often an edited sentence scores above its original when the other side's states and links are blank."""
+    """How well edited sentences are told from their originals when the other side is blank."""
     scores = []
     for error in errors:
         shown = 0 if error.zh.new else 1
-        cases = [Case(*prepared(*texts), False) for texts in ((error.zh.before, error.ug.before), *_pairs([error]))]
+        cases = [
+            Case(*prepared(*texts), False) for texts in ((error.zh.before, error.ug.before), *_pairs([error]))
+        ]
         blanked = []
         for sample in samples(cases, readings, judge.weights):
             own = sample.inputs[shown]
             blank = own._replace(views=0 * own.views, flags=0 * own.flags)
-            blanked.append((*((own, blank), (blank, own))[shown], np.zeros((len(sample.inputs[2]), *[len(own.words)] * 2))))
+            blanked.append(
+                (
+                    *((own, blank), (blank, own))[shown],
+                    np.zeros((len(sample.inputs[2]), *[len(own.words)] * 2)),
+                )
+            )
         scores.append([each.pair for each in judgements(judge.weights, blanked)])
     return figure(np.array(scores), lambda rows: roc_auc_score([0, 1] * len(rows), rows.ravel()))
 
@@ -118,7 +136,9 @@ def _by_check(encoder: _Kept, sets: JudgeSets, quads: dict[str, list[Quad]]) -> 
 
     found = _sentences(risks, sets, quads)
     named = [(e, results[_pairs([e])[0]]) for e in sets.errors if e.kind in ("add", "word", "name")]
-    found["spans"] = figure(np.array([_pointed_at(e, result) for e, result in named if result.verdict != "match"]))
+    found["spans"] = figure(
+        np.array([_pointed_at(e, result) for e, result in named if result.verdict != "match"])
+    )
     for name, (clean, faulty) in sets.paragraphs.items():
         found[f"paragraphs/{name}/clean"] = figure(risks(clean) < 0.5)
         found[f"paragraphs/{name}/caught"] = figure(risks(faulty) >= 0.5)
@@ -138,5 +158,7 @@ def measure(
         found = {"judge": _by_check(judged, sets, quads), "read-out": _by_check(plain, sets, quads)}
         found["judge"]["one side"] = _one_sided(judge, readings, [e for e in sets.errors if e.kind != "same"])
         threshold = np.quantile(_unaligned(plain, judge, validation), 1 - _FALSE_ALARMS)
-        found["alignment"] = _sentences(lambda pairs: _unaligned(plain, judge, pairs) - threshold + 0.5, sets, quads)
+        found["alignment"] = _sentences(
+            lambda pairs: _unaligned(plain, judge, pairs) - threshold + 0.5, sets, quads
+        )
     return {"fingerprint": encoder.fingerprint, **found}

@@ -23,7 +23,10 @@ class JudgeSets(NamedTuple):
 
 def _paragraph(pairs: Sequence[Texts]) -> Texts:
     ended = [
-        (zh if not zh or not zh[-1].isalnum() else f"{zh}。", ug if not ug or not ug[-1].isalnum() else f"{ug}.")
+        (
+            zh if not zh or not zh[-1].isalnum() else f"{zh}。",
+            ug if not ug or not ug[-1].isalnum() else f"{ug}.",
+        )
         for zh, ug in pairs
     ]
     return "".join(zh for zh, _ in ended), " ".join(ug for _, ug in ended if ug)
@@ -48,7 +51,9 @@ def _flores(lines: dict[int, Record], errors: Sequence[Error]) -> Iterator[tuple
     for error in rng.sample([error for error in errors if error.kind != "same"], count):
         first = numbers[id(error.record)] - rng.randrange(size)
         run = [lines[line] for line in range(first, first + size) if line in lines]
-        faulty = [(error.zh.after, error.ug.after) if each is error.record else (each.zh, each.ug) for each in run]
+        faulty = [
+            (error.zh.after, error.ug.after) if each is error.record else (each.zh, each.ug) for each in run
+        ]
         yield _paragraph([(each.zh, each.ug) for each in run]), _paragraph(faulty)
 
 

@@ -8,7 +8,8 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from training import figures
-from training.benchmark import rules_page, serving_page, verdicts
+from training.benchmark import judge_page, rules_page, serving_page, verdicts
+from training.benchmark.markdown import cell as _cell
 from training.benchmark.markdown import table as _table
 from training.benchmark.quality import LENGTHS
 from xlsim_st.atomic import staged
@@ -20,20 +21,13 @@ PAGES = (
     "docs/benchmark.md",
     "docs/checks.md",
     "docs/distributed.md",
+    "docs/judge.md",
     "docs/mine.md",
     "docs/serve.md",
     "docs/training.md",
 )
 MARKED = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _HEADLINE = ("software_pairs_cosine", "flores_top1", "strings_top1", "faq_across", "usts")
-
-
-def _cell(found: Mapping[str, float] | None, interval: bool = True) -> str:
-    if not found:
-        return ""
-    return f"{found['value']}" + (
-        f" ({found['low']} to {found['high']})" if interval and "low" in found else ""
-    )
 
 
 def _by_model(run: Any, titles: Mapping[str, str], names: Sequence[str], intervals: bool) -> str:
@@ -188,6 +182,7 @@ _SECTIONS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "breakdown": ("quality", _breakdown),
     "int8": ("quality", _int8),
     "failures": ("quality", lambda _: (ROOT / "hub_card/model/failures.md").read_text(encoding="utf-8")),
+    "judge": ("judge", judge_page.section),
     "rules": ("rules", rules_page.section),
     "speed": ("speed", _speed),
     "estimate": ("estimate", _estimate),
