@@ -56,8 +56,11 @@ def test_writes_a_file_and_leaves_nothing_else(xlsim, files, tmp_path, name):
     assert [path.name for path in (tmp_path / "new").iterdir()] == [name]
 
 
-def test_a_spreadsheet_of_one_column_keeps_its_row_numbers(xlsim, files, tmp_path):
-    (tmp_path / "zh.csv").write_text('中文\n\n"大,山"\n', encoding="utf-8")
+@pytest.mark.parametrize(
+    "table", ['中文\n\n"大,山"\n', "序号,中文,日期\n1,小猫,2025-03-08\n2,大山,2025-03-09\n"]
+)
+def test_a_spreadsheet_with_one_column_of_text_keeps_its_row_numbers(xlsim, files, tmp_path, table):
+    (tmp_path / "zh.csv").write_text(table, encoding="utf-8")
     assert json.loads(xlsim("mine", tmp_path / "zh.csv", files[1], "--json")[1])["zh_line"] == 3
 
 

@@ -18,7 +18,7 @@ from xlsim_st.formats.outputs import require_output
 from xlsim_st.formats.registry import format_of, is_plain, read_table
 from xlsim_st.formats.table.formats import TABLES
 from xlsim_st.report.terminal import printable
-from xlsim_st.text.sides import chinese_first
+from xlsim_st.text.sides import chinese_first, languages
 
 
 def finite(text: str) -> float:
@@ -39,11 +39,17 @@ def add_arguments(parser: argparse.ArgumentParser, kind: str) -> None:
 
 
 def _column(path: Path, encoding: str | None) -> list[str]:
-    if format_of(path) in TABLES and len((table := read_table(path, encoding=encoding)).header) == 1:
-        cells = {row.number: row.cells[0] for row in table}
-        return [cells.get(number, "") for number in range(1, max(cells) + 1)]
+    """The one column of a table that holds Chinese or Uyghur, beside any of ids or dates."""
+    if format_of(path) in TABLES:
+        table = read_table(path, encoding=encoding)
+        found = [languages(cells) for cells in zip(*table.sample, strict=True)]
+        texts = [at for at, each in enumerate(found) if 2 * each[None] < each.total() or len(found) == 1]
+        if len(texts) == 1:
+            cells = {row.number: row.cells[texts[0]] for row in table}
+            return [cells.get(number, "") for number in range(1, max(cells) + 1)]
     raise InputError(
-        f"{path}: expected plain text, a Word document, or a table of one column; save the text as .txt"
+        f"{path}: expected plain text, a Word document, or a table with one column of Chinese or Uyghur; "
+        "save the text as .txt"
     )
 
 
