@@ -16,7 +16,7 @@ from xlsim_st.runtime.shards import Shards
 
 KEPT = 8  # neighbours of a row
 EXACT_LIMIT = 2**30  # comparisons: about 32,000 rows a side
-CELLS = 16  # that a row joins
+CELLS = 20  # that a row joins
 _TILE = 2048  # rows a side that are compared at a time
 _PIECE = 2**29  # comparisons in one shard
 NEIGHBOUR = np.dtype([("cosine", "<f4"), ("row", "<i4")])

@@ -32,6 +32,7 @@ def test_mining_scores_only_the_pairs_that_pass_the_checks(encoder, pool):
 
 def test_the_larger_input_is_searched_by_cells_and_keeps_the_exact_pairs(encoder, pool, monkeypatch):
     monkeypatch.setattr(neighbours, "EXACT_LIMIT", 1250**2)
+    monkeypatch.setattr(neighbours, "CELLS", 12)
     assert neighbours.comparisons(2500, 2500) < 2500**2
     result = scale_mining.measure(encoder, pool, (1250, 2500))
     assert result["kept"] > 99 and result["runs"]["2500"]["pairs"] > 1.9 * result["runs"]["1250"]["pairs"]
