@@ -26,7 +26,7 @@ Tile = tuple[np.ndarray, np.ndarray]  # rows of the first set, rows of the secon
 
 
 class _Packed:
-    """Unit vectors at a byte a dimension, which moves a cosine by less than 0.002."""
+    """Unit vectors at a byte a dimension, which moves a cosine by about 0.0005."""
 
     def __init__(self, blocks: Sequence[np.ndarray]) -> None:
         self.count, width = sum(map(len, blocks)), blocks[0].shape[1]
