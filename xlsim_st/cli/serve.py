@@ -74,7 +74,7 @@ def _warm_up(encoder: Encoder) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if not all(map(find_spec, _EXTRA)):
-        raise InputError('the server needs more packages: pip install "xlsim-st[serve]"')
+        raise InputError('the server needs more packages: in the source folder, run pip install ".[serve]"')
     from xlsim_st.server.access import TOKEN_VARIABLE, Access
     from xlsim_st.server.app import create_app
     from xlsim_st.server.review.shelf import Shelf

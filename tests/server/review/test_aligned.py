@@ -48,3 +48,17 @@ def test_corrections_keep_lines_and_sentences_in_order(tmp_path):
     rows = [Row(at, Segment(Text(zh), Text(ug)), {"ug": new}) for at, (zh, ug, new) in enumerate(groups)]
     write_corrected(paths, 1, rows, tmp_path / "out.txt", None)
     assert (tmp_path / "out.txt").read_bytes() == b"One. 2.\nThree. Four. Five x.\nFive y. \nSix."
+
+
+def test_a_wrapped_sentence_keeps_its_line_breaks(tmp_path):
+    paths, texts = (
+        [tmp_path / "zh.txt", tmp_path / "ug.txt"],
+        ["一二\n三四\n五六。", "One two\nthree four\nfive six."],
+    )
+    for path, text in zip(paths, texts, strict=True):
+        path.write_bytes(text.encode())
+    pair = Segment(Text("一二三四五六。"), Text("One two three four five six."))
+    rows = [Row(1, pair, {"zh": "一二三七八五六。", "ug": "One two three 7 8 five six."})]
+    for at, wanted in enumerate([texts[0].replace("四", "七八"), texts[1].replace("four", "7 8")]):
+        write_corrected(paths, at, rows, tmp_path / "out.txt", None)
+        assert (tmp_path / "out.txt").read_bytes() == wanted.encode()

@@ -15,7 +15,7 @@ from xlsim_st.formats.registry import is_plain
 from xlsim_st.runtime.encoder import Encoder
 from xlsim_st.segment import Origin, Segment, Side, Text
 from xlsim_st.server.review.row import Row
-from xlsim_st.tasks.align import align
+from xlsim_st.tasks.align import counterparts
 from xlsim_st.text.sentences import split_sentences
 from xlsim_st.text.sides import chinese_first
 
@@ -56,7 +56,7 @@ def _range(numbers: Sequence[int]) -> str:
 def rows_of(zh: Sequence[str], ug: Sequence[str], file: str, encoder: Encoder) -> list[Row]:
     """A row for each group, with its line numbers as the id."""
     rows = []
-    for number, group in enumerate(align(zh, ug, encoder), 1):
+    for number, group in enumerate(counterparts(zh, ug, encoder), 1):
         origin = Origin(file, row=number, id=f"{_range(group.zh_lines)} ↔ {_range(group.ug_lines)}")
         rows.append(Row(number, Segment(Text(group.zh), Text(group.ug), origin)))
     return rows
