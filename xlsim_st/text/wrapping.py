@@ -83,7 +83,7 @@ def _runs_on(line: _Line, following: _Line, width: int, parted: bool) -> bool:
 def unwrapped(lines: Sequence[str]) -> Iterator[list[int]]:
     """The positions of the lines of each paragraph. Blank lines are in none.
 
-    >>> list(unwrapped(["通知", "因为设备需要维修，图书馆", "本周六不开放。", "", "谢谢。"]))
+    >>> list(unwrapped(["通知", "设备需要维修。因此图书馆", "本周六不开放。", "", "谢谢。"]))
     [[0], [1, 2], [4]]
     """
     filled = {at: _Line.of(line) for at, line in enumerate(lines) if line.strip()}
