@@ -32,7 +32,8 @@ def lexicon() -> Lexicon:
     for line in gzip.decompress(PATH.read_bytes()).decode().splitlines():
         stem, *chinese = line.split("\t")
         stem = folded(stem)
-        for form in {stem, _DROPPING.sub("", stem) + "ى" if len(stem) > 4 else stem}:
+        dropped = _DROPPING.sub("", stem) if len(stem) > 4 else stem
+        for form in {stem, *(dropped + vowel for vowel in "ىۇۈ" if dropped != stem)}:
             stems[form] = (*stems.get(form, ()), *chinese)
     return Lexicon(stems, frozenset(word for words in stems.values() for word in words))
 
@@ -41,8 +42,8 @@ def lexicon() -> Lexicon:
 def glosses(word: str) -> tuple[str, ...]:
     """The Chinese words for the longest stems that a Uyghur word is built on.
 
-    >>> "医生" in glosses("دوختۇرلارنىڭ"), "孩子" in glosses("بالىلىرى")
-    (True, True)
+    >>> "医生" in glosses("دوختۇرلارنىڭ"), "孩子" in glosses("بالىلىرى"), "儿子" in glosses("ئوغلۇم")
+    (True, True, True)
     """
     word, stems = folded(word[:40]), lexicon().stems
     ends = [
