@@ -2,9 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from tests.judge.toy import StateEncoder, cases, toy_judge, ug_of
+from tests.judge.toy import StateEncoder, cases, samples_of, toy_judge, ug_of
 from xlsim_st.fit.given import Example
 from xlsim_st.fit.judge.refit import matches, refit
+from xlsim_st.fit.judge.verdict import observed
+from xlsim_st.runtime.judge.judge import doubts
 
 UNSEEN = [Example(*case[:3]) for case in cases(30, seed=1)]
 TRUE = [Example(*case[:3]) for case in cases(60, seed=2) if case.true]
@@ -38,6 +40,24 @@ def test_the_threshold_rises_where_true_pairs_are_flagged():
     while accuracy(strict, TRUE[:20]) > 0.7:
         verdict[:, -1] += 0.1
     assert accuracy(refit(strict, StateEncoder(), [], TRUE, seed=0), TRUE) > accuracy(strict, TRUE)
+
+
+def test_training_that_only_lowers_every_doubt_does_not_make_it_lenient(monkeypatch):
+    def lenient(weights, *_):
+        return weights | {"pair.bias": weights["pair.bias"] - 1}
+
+    monkeypatch.setattr("xlsim_st.fit.judge.refit.train", lenient)
+    old, new = toy_judge().weights, refit(toy_judge(), StateEncoder(), TRUE[:2], TRUE[2:30], seed=0).weights
+    unseen, _ = samples_of(cases(5, seed=1), old)
+    assert new["pair.bias"] < old["pair.bias"]
+    np.testing.assert_allclose(*(doubts(each, *observed(each, unseen)) for each in (old, new)), atol=0.1)
+
+
+def test_one_flagged_pair_among_a_few_is_no_reason_to_relax():
+    held = [*TRUE[:15], next(Example(*case[:2]) for case in cases(1, seed=3) if not case.true)]
+    assert accuracy(toy_judge(), held) == 15 / 16
+    found = refit(toy_judge(), StateEncoder(), [], held, seed=0)
+    np.testing.assert_array_equal(found.weights["verdict"], toy_judge().weights["verdict"])
 
 
 def test_no_edit_of_a_training_pair_is_a_held_out_sentence():

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from scipy.stats import binom
 from tqdm import tqdm
 
 from xlsim_st.fit.edits.clauses import as_a_question, without_a_clause
@@ -20,12 +21,12 @@ from xlsim_st.fit.judge.verdict import observed
 from xlsim_st.models.judge_file import JudgeFile
 from xlsim_st.runtime.encoder import Encoder
 from xlsim_st.runtime.judge.judge import doubts
+from xlsim_st.runtime.judge.network import Weights
 
 _RATE = 2e-4
 _MOST_TOKENS, _PARAGRAPH = 50_000, 200  # in all the pairs that are learnt from; in one that is not
 _AT_ONCE = 100  # cases, whose raw states are large
-_FALSE_ALARMS = 0.05
-_TRUST = 100  # held-out pairs at which they have half the say in the threshold
+_FALSE_ALARMS, _SURE = 0.05, 0.9  # the rate to allow, and how sure to be that it is passed
 _FURTHEST = 2.0  # log odds by which it may move, since a user's true pairs are not all true
 
 
@@ -54,7 +55,7 @@ def _cases(examples: Sequence[Example], held: Sequence[Example]) -> Iterator[Cas
         yield from crossed((zh, ug), rng.sample(edits, min(len(edits), 1)))
 
 
-def _samples(judge: JudgeFile, encoder: Encoder, cases: Sequence[Case]) -> Iterator[list[Sample]]:
+def _lots(judge: JudgeFile, encoder: Encoder, cases: Sequence[Case]) -> Iterator[list[Sample]]:
     for start in tqdm(range(0, len(cases), _AT_ONCE), desc="Reading for the judge", delay=2, disable=None):
         some = cases[start : start + _AT_ONCE]
         with TemporaryDirectory() as folder, Readings(Path(folder), encoder, judge.layers) as readings:
@@ -62,14 +63,30 @@ def _samples(judge: JudgeFile, encoder: Encoder, cases: Sequence[Case]) -> Itera
             yield samples(some, readings, judge.weights)
 
 
-def _doubts(judge: JudgeFile, encoder: Encoder, examples: Sequence[Example]) -> np.ndarray:
-    lots = _samples(judge, encoder, [Case(*example) for example in examples])
-    return np.concatenate([doubts(judge.weights, *observed(judge.weights, lot)) for lot in lots])
+def _samples(judge: JudgeFile, encoder: Encoder, cases: Sequence[Case]) -> list[Sample]:
+    return [sample for lot in _lots(judge, encoder, cases) for sample in lot]
+
+
+def _doubts(weights: Weights, lot: Sequence[Sample]) -> np.ndarray:
+    return doubts(weights, *observed(weights, lot))
 
 
 def matches(judge: JudgeFile, encoder: Encoder, examples: Sequence[Example]) -> np.ndarray:
     """Whether the judge passes each pair."""
-    return _doubts(judge, encoder, examples) <= 0
+    lots = _lots(judge, encoder, [Case(*example) for example in examples])
+    return np.concatenate([_doubts(judge.weights, lot) <= 0 for lot in lots])
+
+
+def _rise(before: np.ndarray, after: np.ndarray) -> float:
+    """How far to raise the threshold, by the doubts of true pairs before and after training.
+
+    Edits by rule are easy, so training on them lowers every doubt, and real errors would pass. The threshold
+    follows that drift, but never to where it surely flags too many of these pairs.
+    """
+    before, after = (np.sort(odds)[::-1] for odds in (before, after))
+    drift = (after - before)[: len(after) // 4 + 1].mean()
+    allowed = after[min(int(binom.ppf(_SURE, len(after), _FALSE_ALARMS)), len(after) - 1)]
+    return float(np.clip(max(drift, allowed), -_FURTHEST, _FURTHEST))
 
 
 def refit(
@@ -79,15 +96,11 @@ def refit(
 
     It takes small steps, since edits by rule do not show the wrong names and roles that the judge knows.
     """
-    if cases := [*_cases(_chosen(training, encoder, seed), held)]:
-        lessons = [sample for lot in _samples(judge, encoder, cases) for sample in lot]
-        start = {name: x for name, x in judge.weights.items() if not name.startswith(("space.", "verdict"))}
-        judge = replace(
-            judge, weights=judge.weights | train(start, lessons, Schedule(1, _RATE, 0, seed=seed))
-        )
-    odds = _doubts(judge, encoder, [example for example in held if example.true])
-    # Easy pairs are no reason to cry wolf, so the threshold only ever rises.
-    rise = np.clip(np.quantile(odds, 1 - _FALSE_ALARMS) * len(odds) / (len(odds) + _TRUST), 0, _FURTHEST)
-    verdict = judge.weights["verdict"].copy()
-    verdict[:, -1] -= rise
-    return replace(judge, weights=judge.weights | {"verdict": verdict})
+    weights = dict(judge.weights)
+    if lessons := _samples(judge, encoder, [*_cases(_chosen(training, encoder, seed), held)]):
+        start = {name: x for name, x in weights.items() if not name.startswith(("space.", "verdict"))}
+        weights |= train(start, lessons, Schedule(1, _RATE, decay=0, seed=seed))
+    checks = _samples(judge, encoder, [Case(*example) for example in held if example.true])
+    weights["verdict"] = weights["verdict"].copy()
+    weights["verdict"][:, -1] -= _rise(_doubts(judge.weights, checks), _doubts(weights, checks))
+    return replace(judge, weights=weights)
