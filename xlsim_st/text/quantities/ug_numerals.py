@@ -30,6 +30,8 @@ _WORD = rf"{'|'.join(_WORDS)}|(?:{'|'.join(_RAISED)})(?=[{LETTERS}]{{2}})|(?:ئ�
 _WORD += "|(?:سەكس|توقس)ىن(?=ى)"
 # يۈز is also "face", and "to happen" with بەر; چەت ئەللىك is a foreigner.
 _NO_NUMBER = "يۈز ب[ەې]ر|يۈز[ -]?تۇران|(?<=بىر )يۈزى|(?<=ئىككى )يۈزى|(?<=چەت )ئەللىك"
+# It is a sheet's side too: بىر يۈزلۈك is "single-sided", unless it is said of a banknote.
+_NO_NUMBER += "|(?:(?<=بىر )|(?<=ئىككى )|(?<=قوش )|(?<=كۆپ ))يۈزلۈك(?! (?:قەغەز )?(?:پۇل|ئاقچ|يۈەن|دوللار))"
 _PIECE = re.compile(
     rf"(?P<digits>{DIGITS})|(?!{_NO_NUMBER})(?P<word>{_WORD})(?P<suffix>{_SUFFIX})(?![{LETTERS}])"
 )
