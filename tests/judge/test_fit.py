@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tests.judge.tiny import seen
 from tests.judge.toy import LAYERS, StateEncoder, cases, samples_of, toy_judge, ug_of
 from xlsim_st.fit.judge import trainer
 from xlsim_st.fit.judge.cases import Case, crossed
@@ -95,8 +96,8 @@ def test_the_threshold_gives_the_asked_rate_of_false_alarms_at_any_length():
     rng = np.random.default_rng(0)
     true, lengths = np.arange(6000) % 3 > 0, rng.choice([12, 120], 6000)
     odds = rng.normal(size=6000) + 3 * ~true + 2 * (lengths > 50)
-    seen = odds, rng.normal(0.8, 0.05, 6000), lengths
-    flagged = doubts({"verdict": fit_verdict(seen, true, np.where(true, 0.05, np.nan))}, *seen) > 0
+    facts = seen(odds, rng.normal(0.8, 0.05, 6000), lengths)
+    flagged = doubts({"verdict": fit_verdict(facts, true, np.where(true, 0.05, np.nan))}, *facts) > 0
     for length in 12, 120:
         assert flagged[true & (lengths == length)].mean() == pytest.approx(0.05, abs=0.02)
         assert flagged[~true & (lengths == length)].mean() > 0.85

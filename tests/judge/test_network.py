@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from tests.judge.tiny import tiny_judge
+from tests.judge.tiny import seen, tiny_judge
 from tests.judge.toy import LAYERS, StateEncoder, ug_of
 from xlsim_st.runtime.judge import network
 from xlsim_st.runtime.judge.judge import LENGTHS, doubts, judgements, nearness
@@ -53,7 +53,7 @@ def test_the_threshold_moves_smoothly_with_the_length():
     np.testing.assert_allclose(nearness(lengths).sum(axis=1), 1)
     verdict = WEIGHTS["verdict"].copy()
     verdict[:, -1] = np.arange(len(LENGTHS))
-    found = doubts({"verdict": verdict}, np.zeros(len(lengths)), np.ones(len(lengths)), lengths)
+    found = doubts({"verdict": verdict}, *seen(np.zeros(len(lengths)), np.ones(len(lengths)), lengths))
     assert found[[0, -1]] == pytest.approx([0, len(LENGTHS) - 1])
     assert np.diff(found).min() >= -1e-6 and np.diff(found).max() < 0.25
 
