@@ -4,7 +4,8 @@ from xlsim_st.segment import Code, Text
 
 DOCTOR = "我的父亲是一名医生。"
 SAME = (
-    "Wi-Fi|{count}|2025|%.1f GB|Google Play|Firefox|OK|iPhone 15 Pro|https://a.com/b|%1$s: %2$s|—|5 km|Example Co., Ltd.|<br/>"
+    "Wi-Fi|{count}|2025|%.1f GB|Google Play|Firefox|OK|iPhone 15 Pro|https://a.com/b"
+    "|%1$s: %2$s|—|5 km|Example Co., Ltd.|<br/>"
 )
 
 

@@ -54,7 +54,7 @@ def test_the_riskiest_rows_come_first_and_the_rest_are_counted(xlsim, tmp_path):
 
 def test_colour_takes_the_place_of_brackets(xlsim, tmp_path, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
-    out = xlsim("check", save(tmp_path / "a.csv", [["茶好 3", "چاي ياخشى 5"]]))[1]
+    out = xlsim("check", save(tmp_path / "a.csv", [["茶好 3", "چاي ياخشى 5"]]), "--ignore", "meaning")[1]
     assert "茶好 \x1b[1;4;31m3\x1b[0m" in out and "【" not in out
 
 

@@ -63,7 +63,7 @@ def test_every_error_is_well_formed(split):
             assert offsets == sorted(offsets) and offsets[0] >= 0, edit
 
 
-@pytest.mark.parametrize("name", ["words-a.tsv", "words-b.tsv", "words-c.tsv"])
+@pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("words-*.tsv")))
 def test_every_word_has_a_translation(name):
     rows = read_table(FOLDER / name)
     assert rows and not [row for row in rows if not regex.search(r"\p{Arabic}", row["ug"])]

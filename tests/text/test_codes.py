@@ -6,7 +6,7 @@ from xlsim_st.text.codes import find_codes
 from xlsim_st.text.prepared import prepare
 
 PLACEHOLDERS = """%s %d %1$s %2$02d %.1f %-5s %lld %@ %(user)s %1 %L1 %n {} {0} {name} {ئىسىم} {0:N2} {x!r:>9}
-{{count}} {{{raw}}} ${x} %{x} #{x} $x $user_name $NAME$ $(x) %PATH% &brandName;""".split()
+{{count}} {{{raw}}} ${x} %{x} #{x} $x $user_name $NAME$ $(x) %PATH% &brandName;""".split()  # noqa: SIM905
 TAGS = ["<b>", "</b>", "<br/>", '<a href="https://a.com/%s">', "<0>", "&lt;b&gt;", "&amp;", "[b]", "\\n"]
 LINKS = [
     *("https://example.com/a_(b)?q=1&r=%20#top", "www.example.org", "example.com/help", "a.b+c@example.com"),

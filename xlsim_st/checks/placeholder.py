@@ -133,7 +133,9 @@ class Placeholder(Rule):
             yield from self._placeholders(pair, zh, ug)
         if any(mark in text for mark in ("--", "()") for text in (zh, ug)):
             in_zh, in_ug = _commands(zh), _commands(ug)
-            yield from difference(self, Message("option or function"), absent(in_zh, in_ug), absent(in_ug, in_zh))
+            yield from difference(
+                self, Message("option or function"), absent(in_zh, in_ug), absent(in_ug, in_zh)
+            )
 
     def _placeholders(self, pair: Pair, zh: str, ug: str) -> Iterator[Finding]:
         if any(broken := (_broken_choices(zh), _broken_choices(ug))):
