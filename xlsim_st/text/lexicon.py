@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 PATH = Path(__file__).with_name("lexicon.tsv.gz")
-_RAISED = str.maketrans("اەې", "ىىى")
+_RAISED = str.maketrans("اەېژ", "ىىىج")
+_CLUSTER = re.compile("(?<=^[بپتسفكگد])[ىۇ](?=[رلپت][ىوۇ]....)")
+_VOICING = dict(zip("تدپبكگقغ", "دتبپگكغق", strict=True))
 _DROPPING = re.compile("(?<=[^ىوۇۆۈئ])[ىۇۈ](?=[^ىوۇۆۈ]$)")
-_LONGEST_CHINESE, _MOST_STEMS = 6, 2
+_LONGEST_CHINESE, _MOST_STEMS = 6, 3
 # What can follow a stem, with its vowels raised. It keeps a short stem from claiming every word it starts.
 _ENDINGS = re.compile(
     "(?:ل[ىۇۈ][رقكشن]?|نىڭ?|[دت][ىۇۈ][نك]?|[غقگك][ىۇۈ]ن?|[سچكم][ىۇۈ]|[ىۇۈ]?[مڭپشلنزر]|[ىۇۈي]|ۋىت|ۋىل|ۋىر)*"
@@ -22,8 +24,18 @@ class Lexicon(NamedTuple):
 
 
 def folded(word: str) -> str:
-    """The same for a stem whether or not a suffix has raised its vowels."""
-    return word.translate(_RAISED)
+    """The same for a stem whether or not a suffix has raised its vowels, and for a loan's two spellings."""
+    return _CLUSTER.sub("", word.translate(_RAISED))
+
+
+def _forms(stem: str) -> set[str]:
+    """A long stem may drop its last vowel, voice its last letter, or be listed as an adjective."""
+    forms = {stem}
+    if len(stem) > 4:
+        dropped = _DROPPING.sub("", stem)
+        forms |= {dropped + vowel for vowel in "ىۇۈ" if dropped != stem}
+        forms.add(stem[:-1] + _VOICING.get(stem[-1], stem[-1]))
+    return forms | {re.sub("(?<=.{6})(?:چى|ل[ىۇۈ][قك])$", "", stem)}
 
 
 @cache
@@ -31,9 +43,7 @@ def lexicon() -> Lexicon:
     stems: dict[str, tuple[str, ...]] = {}
     for line in gzip.decompress(PATH.read_bytes()).decode().splitlines():
         stem, *chinese = line.split("\t")
-        stem = folded(stem)
-        dropped = _DROPPING.sub("", stem) if len(stem) > 4 else stem
-        for form in {stem, *(dropped + vowel for vowel in "ىۇۈ" if dropped != stem)}:
+        for form in _forms(folded(stem)):
             stems[form] = (*stems.get(form, ()), *chinese)
     return Lexicon(stems, frozenset(word for words in stems.values() for word in words))
 

@@ -84,7 +84,7 @@ class Scales:
             judged = judgements(self._judge.weights, [*inputs.values()])
             lengths = np.array([sum(each[2].shape[1:]) for each in inputs.values()])
             odds = doubts(
-                self._judge.weights, np.array([each.pair for each in judged]), agreements[[*inputs]], lengths
+                self._judge.weights, np.array([each.signs for each in judged]), agreements[[*inputs]], lengths
             )
             for (at, (zh_tokens, ug_tokens, _)), judgement, doubt in zip(
                 inputs.items(), judged, odds.tolist(), strict=True

@@ -16,7 +16,7 @@ from xlsim_st.runtime.judge import network
 from xlsim_st.runtime.judge.tokens import Tokens
 
 Inputs = tuple[Tokens, Tokens, np.ndarray]
-_BATCH_TOKENS = 1200
+_BATCH_TOKENS, _IN_A_STRETCH = 1200, 0.15
 # In tokens of both sides. The weights `verdict` hold a row for each, and lengths in between are interpolated.
 LENGTHS = (10, 28, 70, 140)
 
@@ -28,6 +28,16 @@ class Judgement(NamedTuple):
     zh: np.ndarray  # [token, 2], as in `network.Scores`
     ug: np.ndarray
     alignment: np.ndarray
+
+    @property
+    def signs(self) -> tuple[float, float]:
+        """`pair`, which one word can set, and the weight of the longest stretch that has no counterpart."""
+        heaviest = 0.0
+        for side in self.zh, self.ug:
+            lone = ((1 + np.tanh((side + (1, 0)) / 2)) / 2).prod(axis=1)
+            totals = np.cumsum([0, *(lone - _IN_A_STRETCH)])
+            heaviest = max(heaviest, (totals - np.minimum.accumulate(totals)).max())
+        return self.pair, float(heaviest**0.5)
 
 
 def judgements(weights: network.Weights, pairs: Sequence[Inputs]) -> list[Judgement]:
@@ -47,22 +57,24 @@ def nearness(lengths: np.ndarray) -> np.ndarray:
     )
 
 
-def evidence(pairs: np.ndarray, agreements: np.ndarray) -> np.ndarray:
-    return np.stack([pairs, 10 * (1 - agreements), np.ones_like(pairs)], axis=-1)
+def evidence(signs: np.ndarray, agreements: np.ndarray) -> np.ndarray:
+    """The last column is for the bias."""
+    return np.column_stack([signs, 10 * (1 - agreements), np.ones_like(agreements)])
 
 
 def doubts(
-    weights: network.Weights, pairs: np.ndarray, agreements: np.ndarray, lengths: np.ndarray
+    weights: network.Weights, signs: np.ndarray, agreements: np.ndarray, lengths: np.ndarray
 ) -> np.ndarray:
-    """The network's log odds weighed with the vectors' read-out. A pair above 0 is a conflict."""
-    return (nearness(lengths) @ weights["verdict"] * evidence(pairs, agreements)).sum(axis=-1)
+    """The network's signs weighed with the vectors' read-out. A pair above 0 is a conflict."""
+    return (nearness(lengths) @ weights["verdict"] * evidence(signs, agreements)).sum(axis=-1)
 
 
 @lru_cache(maxsize=4)
 def _loaded(path: Path, changed: int) -> JudgeFile:
     judge = JudgeFile.load(path)
     matrix = judge.weights.get("space.matrix", np.zeros((0, 0, 0)))
-    expected = network.shapes(len(judge.layers), matrix.shape[-1]) | {"verdict": (len(LENGTHS), 3)}
+    expected = network.shapes(len(judge.layers), matrix.shape[-1]) | {"verdict": (len(LENGTHS), 4)}
+    expected |= {f"space.{side}": (len(judge.layers), 1, *matrix.shape[1:2]) for side in ("zh", "ug")}
     if any(
         name not in judge.weights or judge.weights[name].shape != shape for name, shape in expected.items()
     ):

@@ -38,7 +38,7 @@ class Scores(NamedTuple):
 def shapes(views: int, width: int) -> dict[str, tuple[int, ...]]:
     """Of the trained weights."""
     channels = views + LINKS
-    described = FLAGS + 3 + 4 * channels + 9
+    described = 3 * FLAGS + 3 + 4 * channels + 11
     found: dict[str, tuple[int, ...]] = {"scale": (views, 1, width), "align": (channels, 1, 1), "pull": (1,)}
     layers = {"tokens": (HIDDEN, 2), "pair": (2 * HIDDEN, 1)}
     for side in "zh", "ug":
@@ -109,6 +109,12 @@ def _attend(xp: Any, logits: Array, zh: Side, ug: Side) -> tuple[Array, Array, A
     return forth, back, (forth * back.swapaxes(1, 2) + 1e-6) ** 0.5
 
 
+def _later(side: Side) -> Array:
+    """[pair, token, token]: 1 where the second comes after the first."""
+    places = side.flags[..., -1:]
+    return (_OUT * (places.swapaxes(1, 2) - places)).clip(min=0, max=1)
+
+
 def _described(xp: Any, own: Side, other: Side, channels: Array, forth: Array, back: Array) -> Array:
     """Numbers that say how well each token is answered, and whether its neighbours' answers are nearby."""
     best = xp.amax(channels + 2 * (other.mask.swapaxes(1, 2)[:, None] - 1), axis=-1)
@@ -123,9 +129,14 @@ def _described(xp: Any, own: Side, other: Side, channels: Array, forth: Array, b
     drawn = back.swapaxes(1, 2)
     shares = [(forth * drawn).sum(axis=-1), drawn.sum(axis=-1).clip(max=3), xp.amax(forth, axis=-1)]
     place = forth @ other.flags[..., -1:] - own.flags[..., -1:]
-    return xp.concatenate(
-        [own.flags, 3 * likeness, 3 * (order + 1e-3) ** 0.5, xp.stack(shares, axis=-1), place], axis=-1
-    )
+    # The counterparts of earlier tokens that stand after its own, and the reverse: swapped roles cross.
+    sure, here, there = forth * drawn, *(_later(side) for side in (own, other))
+    for near, far in (here.swapaxes(1, 2), there), (here, there.swapaxes(1, 2)):
+        shares.append((((near @ sure) * (forth @ far)).sum(axis=-1) / 4 + 1e-2) ** 0.5)
+    answers = forth @ other.flags[..., :FLAGS]
+    nearby = own.around[:, 2:4].sum(axis=1) @ answers
+    parts = [own.flags, answers, nearby, 3 * likeness, 3 * (order + 1e-3) ** 0.5, xp.stack(shares, axis=-1)]
+    return xp.concatenate([*parts, place], axis=-1)
 
 
 def scores(xp: Any, weights: Weights, zh: Side, ug: Side, links: Array, noise: Any = lambda x: x) -> Scores:

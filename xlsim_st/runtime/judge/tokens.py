@@ -8,10 +8,11 @@ import numpy as np
 import regex
 
 from xlsim_st.finding import Span
+from xlsim_st.text.grammar import MARKS, marks
 from xlsim_st.text.lexicon import chinese_words, glosses
 from xlsim_st.text.sounds import echoes, sounds
 
-FLAGS, LINKS = 7, 4
+FLAGS, LINKS = 7 + len(MARKS), 4
 _WORD = regex.compile(r"[\p{Arabic}&&\p{L}]+|\p{Latin}+|\d+(?:[.,:]\d+)*|\S", regex.V1)
 _CLAUSE_END = frozenset("，。；：！？、,.;:!?،؛؟")
 
@@ -35,9 +36,9 @@ def _word_spans(text: str) -> list[Span]:
     return spans[1:]
 
 
-def _kind(word: str) -> tuple[bool, bool, bool, bool]:
+def _kind(word: str) -> tuple[bool, ...]:
     known = len(word) > 1 if "\u4e00" <= word[0] <= "\u9fff" else bool(glosses(word))
-    return not word[0].isalnum(), word[0].isdigit(), word.isascii() and word.isalpha(), known
+    return not word[0].isalnum(), word[0].isdigit(), word.isascii() and word.isalpha(), known, *marks(word)
 
 
 def tokens_of(text: str, offsets: np.ndarray, views: np.ndarray) -> Tokens:
