@@ -52,7 +52,7 @@ def test_the_threshold_moves_smoothly_with_the_length():
     lengths = np.arange(2, 1100)
     np.testing.assert_allclose(nearness(lengths).sum(axis=1), 1)
     verdict = WEIGHTS["verdict"].copy()
-    verdict[:, -1] = np.arange(len(LENGTHS))
+    verdict[:, 0, -1] = np.arange(len(LENGTHS))
     found = doubts({"verdict": verdict}, *seen(np.zeros(len(lengths)), np.ones(len(lengths)), lengths))
     assert found[[0, -1]] == pytest.approx([0, len(LENGTHS) - 1])
     assert np.diff(found).min() >= -1e-6 and np.diff(found).max() < 0.25

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tests.judge.tiny import plain_verdict
 from tests.judge.toy import StateEncoder, cases, samples_of, toy_judge, ug_of
 from xlsim_st.fit.given import Example
 from xlsim_st.fit.judge.refit import matches, refit
@@ -34,11 +35,10 @@ def test_a_memory_with_mistranslations_does_not_blind_it():
 
 
 def test_the_threshold_rises_where_true_pairs_are_flagged():
-    verdict = np.zeros_like(toy_judge().weights["verdict"])
-    verdict[:, 0] = 0.02
+    verdict = plain_verdict(0.02)
     strict = replace(toy_judge(), weights=toy_judge().weights | {"verdict": verdict})
     while accuracy(strict, TRUE[:20]) > 0.7:
-        verdict[:, -1] += 0.1
+        verdict[..., -1] += 0.1
     assert accuracy(refit(strict, StateEncoder(), [], TRUE, seed=0), TRUE) > accuracy(strict, TRUE)
 
 

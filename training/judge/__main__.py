@@ -37,6 +37,7 @@ RECIPES = {
 }
 # A little under the targets of 5% and 7%, since the rules flag a few pairs too.
 FALSE_ALARMS = {"true/flores": 0.04, "true/strings": 0.055}
+_QUADS = 0.3  # their say, beside errors that are more like a translator's
 
 
 def fit(
@@ -53,7 +54,9 @@ def fit(
     start = fresh_weights(len(recipe.layers), space["space.matrix"].shape[-1], recipe.schedule.seed)
     weights = train(start, lessons, recipe.schedule, work / f"{identity}.safetensors")
     seen, true = observed(weights, checks), np.array([case.true for case in validation])
-    weights["verdict"] = fit_verdict(seen, true, np.array([FALSE_ALARMS.get(name, np.nan) for name in names]))
+    allowed = np.array([FALSE_ALARMS.get(name, np.nan) for name in names])
+    say = np.where(np.char.startswith(names, "quads"), _QUADS, 1)
+    weights["verdict"] = fit_verdict(seen, true, allowed, say)
     right = (doubts(weights, *seen) <= 0) == true
     judge = JudgeFile(encoder.fingerprint, recipe.layers, weights | space)
     return judge, {name: round(100 * float(right[names == name].mean()), 1) for name in held}

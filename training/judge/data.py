@@ -11,6 +11,7 @@ from hub_card.dataset.modern import firefox, openharmony
 from hub_card.dataset.records import MODEL, Record
 from hub_card.dataset.separate import sentence_key
 from training.benchmark.sets import Quad, held_out_sentences
+from training.judge.swaps import swapped
 from xlsim_st.fit.edits.clauses import as_a_question, without_a_clause
 from xlsim_st.fit.edits.minimal import minimal_edits
 from xlsim_st.fit.judge.cases import Case, Texts, crossed
@@ -20,7 +21,7 @@ from xlsim_st.text.prepared import prepare
 _FIRST = ("role", "word", "clause", "entity")
 _SHARES = {"xlsim/contrast": 0.3, "xlsim/roles": 1.0, "xlsim/names": 0.9, "xlsim/changes": 0.9}
 _KEPT = ("negation", "antonym", "role", "quantifier", "modality", "time")
-_SHARE, _STRINGS = 0.45, 1300
+_SHARE, _STRINGS, _SWAPS = 0.45, 1300, 3
 
 
 def prepared(zh: str, ug: str) -> Texts:
@@ -41,9 +42,14 @@ def _news(files: Files) -> Iterator[Case]:
     errors = list(written_errors(lines, "train", "ntrex"))
     for record in lines.values():
         own = [(e.kind, (e.zh.after, e.ug.after)) for e in errors if e.record is record]
-        own += [(v.kind, (v.zh, v.ug)) for v in record.variants if v.kind in _KEPT and _lot(v.zh) < 0.7]
+        own += [(v.kind, (v.zh, v.ug)) for v in record.variants if v.kind in _KEPT]
+        rng = random.Random(record.ug)
+        own += [
+            (e.kind, (e.zh, e.ug)) for e in minimal_edits(record.zh, record.ug, rng) if e.kind != "number"
+        ]
+        own += [("role", pair) for _ in range(_SWAPS) if (pair := swapped(record.zh, record.ug, rng))]
         same = [pair for kind, pair in own if kind == "same"]
-        yield from _cases(record, [pair for kind, pair in own if kind != "same"], same)
+        yield from _cases(record, [*dict.fromkeys(pair for kind, pair in own if kind != "same")], same)
 
 
 def _short(records: Sequence[Record]) -> Iterator[Case]:

@@ -43,7 +43,7 @@ def crossed(pair: Texts, edits: Sequence[Texts]) -> Iterator[Case]:
 
 
 def texts_of(cases: Iterable[Case]) -> Iterator[str]:
-    return (text for case in cases for text in case[:2])
+    return (text for case in cases for text in (*case[:2], *(case.mended or ())))
 
 
 def _labels(side: Tokens, mended: Tokens) -> np.ndarray:

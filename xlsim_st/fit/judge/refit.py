@@ -102,5 +102,5 @@ def refit(
         weights |= train(start, lessons, Schedule(1, _RATE, decay=0, seed=seed))
     checks = _samples(judge, encoder, [Case(*example) for example in held if example.true])
     weights["verdict"] = weights["verdict"].copy()
-    weights["verdict"][:, -1] -= _rise(_doubts(judge.weights, checks), _doubts(weights, checks))
+    weights["verdict"][..., -1] -= _rise(_doubts(judge.weights, checks), _doubts(weights, checks))
     return replace(judge, weights=weights)

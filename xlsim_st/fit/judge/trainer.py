@@ -25,7 +25,7 @@ class Schedule(NamedTuple):
     epochs: int
     rate: float
     decay: float = 0.1
-    dropout: float = 0.2
+    dropout: float = 0.35
     seed: int = 0
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+import torch
 
 from xlsim_st.fit.judge.cases import Sample
-from xlsim_st.runtime.judge.judge import doubts, evidence, judgements, nearness
+from xlsim_st.runtime.judge.judge import LENGTHS, WAYS, doubts, evidence, judgements, nearness
 from xlsim_st.runtime.judge.network import Weights
 
-_ROUNDS, _SOFTNESS = 200, 0.25
+_STEPS, _RATE, _ROUNDS, _SOFTNESS = 500, 0.05, 200, 0.25
 
 
 def observed(weights: Weights, samples: Sequence[Sample]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -19,21 +19,36 @@ def observed(weights: Weights, samples: Sequence[Sample]) -> tuple[np.ndarray, n
     return np.array(signs), np.array([sample.agreement for sample in samples]), np.array(lengths)
 
 
+def _ways(*arrays: np.ndarray) -> np.ndarray:
+    """Each way starts from one kind of evidence. All lengths share its slopes, and none is negative."""
+    shares, facts, false, say = (torch.tensor(x, dtype=torch.float32) for x in arrays)
+    slopes = (torch.eye(WAYS, facts.shape[1]) / 2).requires_grad_()
+    biases = torch.zeros(len(LENGTHS), WAYS, requires_grad=True)
+    optimizer = torch.optim.Adam([slopes, biases], _RATE)
+    for _ in range(_STEPS):
+        optimizer.zero_grad()
+        odds = torch.logsumexp(facts @ slopes.T + shares @ biases, dim=1)
+        torch.nn.functional.binary_cross_entropy_with_logits(odds, false, say).backward()
+        optimizer.step()
+        slopes.data.clamp_(min=0)
+    return torch.cat([slopes.expand(len(LENGTHS), -1, -1), biases[..., None]], dim=-1).detach().numpy()
+
+
 def fit_verdict(
-    seen: tuple[np.ndarray, np.ndarray, np.ndarray], true: np.ndarray, allowed: np.ndarray, say: np.ndarray | float = 1
+    seen: tuple[np.ndarray, np.ndarray, np.ndarray],
+    true: np.ndarray,
+    allowed: np.ndarray,
+    say: np.ndarray | float = 1,
 ) -> np.ndarray:
     """`allowed` is the rate of false alarms to settle on for each true pair that sets it, else NaN.
 
     `say` is each pair's weight in how the evidence is combined.
     """
-    shares, facts = nearness(seen[2]), evidence(*seen[:2])
-    rows = []
-    for share in shares.T:
-        model = LogisticRegression().fit(facts[:, :-1], ~true, sample_weight=say * (share + 0.1))
-        rows.append([*model.coef_[0], model.intercept_[0]])
-    verdict, human = np.array(rows), ~np.isnan(allowed)
+    shares, facts = nearness(seen[2]), evidence(*seen[:2])[:, :-1]
+    # Most translations are right, so a true pair counts double.
+    verdict, human = _ways(shares, facts, ~true, say * (1.0 + true)), ~np.isnan(allowed)
     for _ in range(_ROUNDS):
         alarms = (1 + np.tanh(doubts({"verdict": verdict}, *seen)[human] / _SOFTNESS)) / 2
         near = shares[human] + 0.02
-        verdict[:, -1] -= 3 * (alarms - allowed[human]) @ near / near.sum(axis=0)
+        verdict[..., -1] -= (3 * (alarms - allowed[human]) @ near / near.sum(axis=0))[:, None]
     return verdict.astype(np.float32)

@@ -17,8 +17,9 @@ from xlsim_st.runtime.judge.tokens import Tokens
 
 Inputs = tuple[Tokens, Tokens, np.ndarray]
 _BATCH_TOKENS, _IN_A_STRETCH = 1200, 0.15
-# In tokens of both sides. The weights `verdict` hold a row for each, and lengths in between are interpolated.
+# In tokens of both sides. The weights `verdict` hold a table for each, and lengths in between are interpolated.
 LENGTHS = (10, 28, 70, 140)
+WAYS = 3  # to be a conflict: by one word, by a stretch, and by the vectors
 
 
 class Judgement(NamedTuple):
@@ -66,14 +67,15 @@ def doubts(
     weights: network.Weights, signs: np.ndarray, agreements: np.ndarray, lengths: np.ndarray
 ) -> np.ndarray:
     """The network's signs weighed with the vectors' read-out. A pair above 0 is a conflict."""
-    return (nearness(lengths) @ weights["verdict"] * evidence(signs, agreements)).sum(axis=-1)
+    ways = np.einsum("pl,lwe,pe->pw", nearness(lengths), weights["verdict"], evidence(signs, agreements))
+    return np.logaddexp.reduce(ways, axis=1)
 
 
 @lru_cache(maxsize=4)
 def _loaded(path: Path, changed: int) -> JudgeFile:
     judge = JudgeFile.load(path)
     matrix = judge.weights.get("space.matrix", np.zeros((0, 0, 0)))
-    expected = network.shapes(len(judge.layers), matrix.shape[-1]) | {"verdict": (len(LENGTHS), 4)}
+    expected = network.shapes(len(judge.layers), matrix.shape[-1]) | {"verdict": (len(LENGTHS), WAYS, 4)}
     expected |= {f"space.{side}": (len(judge.layers), 1, *matrix.shape[1:2]) for side in ("zh", "ug")}
     if any(
         name not in judge.weights or judge.weights[name].shape != shape for name, shape in expected.items()
