@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 PATH = Path(__file__).with_name("lexicon.tsv.gz")
 _RAISED = str.maketrans("اەېژ", "ىىىج")
-_CLUSTER = re.compile("(?<=^[بپتسفكگد])[ىۇ](?=[رلپت][ىوۇ]....)")
+_CLUSTER = re.compile("^([بپتسفكگد])ى?(?=[رلپت][ىوۇ]....)")  # loans are spelt with that vowel and without
 _VOICING = dict(zip("تدپبكگقغ", "دتبپگكغق", strict=True))
 _DROPPING = re.compile("(?<=[^ىوۇۆۈئ])[ىۇۈ](?=[^ىوۇۆۈ]$)")
 _LONGEST_CHINESE, _MOST_STEMS = 6, 3
@@ -24,13 +24,13 @@ class Lexicon(NamedTuple):
 
 
 def folded(word: str) -> str:
-    """The same for a stem whether or not a suffix has raised its vowels, and for a loan's two spellings."""
-    return _CLUSTER.sub("", word.translate(_RAISED))
+    """The same for a stem whether or not a suffix has raised its vowels."""
+    return word.translate(_RAISED)
 
 
 def _forms(stem: str) -> set[str]:
     """A long stem may drop its last vowel, voice its last letter, or be listed as an adjective."""
-    forms = {stem}
+    forms = {stem, _CLUSTER.sub(r"\1", stem), _CLUSTER.sub(r"\1ى", stem)}
     if len(stem) > 4:
         dropped = _DROPPING.sub("", stem)
         forms |= {dropped + vowel for vowel in "ىۇۈ" if dropped != stem}

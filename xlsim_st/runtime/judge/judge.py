@@ -17,7 +17,7 @@ from xlsim_st.runtime.judge.tokens import Tokens
 
 Inputs = tuple[Tokens, Tokens, np.ndarray]
 _BATCH_TOKENS, _IN_A_STRETCH = 1200, 0.15
-# In tokens of both sides. The weights `verdict` hold a table for each, and lengths in between are interpolated.
+# In tokens of both sides. The weights `verdict` hold a table for each; those between are interpolated.
 LENGTHS = (10, 28, 70, 140)
 WAYS = 3  # to be a conflict: by one word, by a stretch, and by the vectors
 
