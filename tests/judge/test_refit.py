@@ -50,7 +50,9 @@ def test_training_that_only_lowers_every_doubt_does_not_make_it_lenient(monkeypa
     old, new = toy_judge().weights, refit(toy_judge(), StateEncoder(), TRUE[:2], TRUE[2:30], seed=0).weights
     unseen, _ = samples_of(cases(5, seed=1), old)
     assert new["pair.bias"] < old["pair.bias"]
-    np.testing.assert_allclose(*(doubts(each, *observed(each, unseen)) for each in (old, new)), atol=0.1)
+    before, after = (doubts(each, *observed(each, unseen)) for each in (old, new))
+    assert (after > 0).tolist() == (before > 0).tolist()
+    assert new["verdict"][..., -1].mean() > old["verdict"][..., -1].mean()
 
 
 def test_one_flagged_pair_among_a_few_is_no_reason_to_relax():

@@ -20,6 +20,7 @@ from xlsim_st.fit.judge.readings import Readings
 from xlsim_st.models.judge_file import JudgeFile
 from xlsim_st.runtime.encoder import Encoder, Reading
 from xlsim_st.runtime.judge.judge import judgements, own_judge
+from xlsim_st.runtime.judge.tokens import LINKS
 from xlsim_st.tasks.check import check
 
 Risks = Callable[[Sequence[Texts]], np.ndarray]  # a pair is flagged from 0.5
@@ -115,14 +116,10 @@ def _one_sided(judge: JudgeFile, readings: Readings, errors: Sequence[Error]) ->
         ]
         blanked = []
         for sample in samples(cases, readings, judge.weights):
-            own = sample.inputs[shown]
+            own = sample.inputs[:2][shown]
             blank = own._replace(views=0 * own.views, flags=0 * own.flags)
-            blanked.append(
-                (
-                    *((own, blank), (blank, own))[shown],
-                    np.zeros((len(sample.inputs[2]), *[len(own.words)] * 2)),
-                )
-            )
+            links = np.zeros((LINKS, len(own.words), len(own.words)))
+            blanked.append((blank, own, links) if shown else (own, blank, links))
         scores.append([each.pair for each in judgements(judge.weights, blanked)])
     return figure(np.array(scores), lambda rows: roc_auc_score([0, 1] * len(rows), rows.ravel()))
 

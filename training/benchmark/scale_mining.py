@@ -31,7 +31,7 @@ Pool = Sequence[tuple[str, str]]
 
 @cache
 def _signs(tag: str, dimension: int) -> np.ndarray:
-    return np.random.default_rng(zlib.crc32(tag.encode())).choice(np.float32([-1, 1]), dimension)
+    return np.random.default_rng(zlib.crc32(tag.encode())).choice(np.array([-1, 1], np.float32), dimension)
 
 
 class _Turned(Remembering):

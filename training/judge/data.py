@@ -60,7 +60,7 @@ def _short(records: Sequence[Record]) -> Iterator[Case]:
             changes = [v for v in record.variants if v.kind not in ("same", "number")]
             changes.sort(key=lambda v: rng.random() - 0.4 * (v.kind in _FIRST) - (v.kind == "role"))
             edits = [(v.zh, v.ug) for v in changes[: 1 + (len(record.zh) > 20)]]
-            edits += filter(None, [rng.random() < 0.15 and as_a_question(record.zh, record.ug)])
+            edits += filter(None, [as_a_question(record.zh, record.ug) if rng.random() < 0.15 else None])
             yield from _cases(record, edits, [(v.zh, v.ug) for v in record.variants if v.kind == "same"])
 
 

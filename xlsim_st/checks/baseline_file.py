@@ -48,7 +48,11 @@ class Entry(NamedTuple):
     def of_line(cls, line: Any) -> Self | None:
         if not isinstance(line, dict):
             return None
-        texts = [line.get("file", ""), line.get("sheet", ""), *map(line.get, ("check", "zh", "ug"))]
+        texts: list[Any] = [
+            line.get("file", ""),
+            line.get("sheet", ""),
+            *map(line.get, ("check", "zh", "ug")),
+        ]
         words, codes = line.get("words", []), line.get("codes", [])
         if not (isinstance(words, list) and isinstance(codes, list)):
             return None

@@ -72,7 +72,7 @@ class Glossary(Rule):
     def _in_uyghur(
         self, key: str, ug: UyghurText, approved: list[Span], rendered: list[Span]
     ) -> Iterator[tuple[Message, list[Span]]]:
-        terms = self._approving.get(key, ())
+        terms = self._approving.get(key, [])
         right = _either(form for term in terms for form in term.ug)
         forbidden = {
             form: spans

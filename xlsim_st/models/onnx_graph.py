@@ -41,7 +41,7 @@ class Graph(Int8Graph):
         self.apply("LpNormalization", vectors, axis=1, p=2, output=OUTPUT)
 
     def _flat(self, value: str) -> str:
-        return self.apply("Reshape", value, np.int64([-1]))
+        return self.apply("Reshape", value, np.array([-1], np.int64))
 
     def _norm(self, name: str, first: str, second: str, output: str = "") -> str:
         inputs = self.apply("Add", first, second), *self.network.part(name)
@@ -83,18 +83,20 @@ class Graph(Int8Graph):
         if self.network.pooling == "cls":
             return self.apply("Gather", self._tokens, np.int64(0), axis=1)
         if self.network.pooling == "max":  # padding repeats the token before it
-            return self.apply("ReduceMax", self._tokens, np.int64([1]), keepdims=0)
+            return self.apply("ReduceMax", self._tokens, np.array([1], np.int64), keepdims=0)
         shares = self.apply(
             "LpNormalization", self.apply("Cast", self._mask, to=TensorProto.FLOAT), axis=1, p=1
         )
-        mean = self.apply("MatMul", self.apply("Unsqueeze", shares, np.int64([1])), self._tokens)
+        mean = self.apply("MatMul", self.apply("Unsqueeze", shares, np.array([1], np.int64)), self._tokens)
         return self.apply("Flatten", mean)
 
     def _mapped(self, vectors: str, output: str = "") -> str:
         for weight, bias, tanh in self.network.maps:
             vectors = self.apply("Add", self.apply("MatMul", vectors, weight.T), bias)
             vectors = self.apply("Tanh", vectors) if tanh else vectors
-        return self.apply("Slice", vectors, *np.int64([[0], [self.network.dimension], [-1]]), output=output)
+        return self.apply(
+            "Slice", vectors, *np.array([[0], [self.network.dimension], [-1]], np.int64), output=output
+        )
 
     def _model(self, outputs: Mapping[str, list[str | int]]) -> Any:
         graph = helper.make_graph(

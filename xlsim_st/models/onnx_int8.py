@@ -61,13 +61,14 @@ class Int8Graph:
         balance = (np.maximum(spread, max(np.median(spread), 1e-6)) ** -_BALANCE).astype(np.float32)
         level = self.apply("Mul", tokens, balance)
         high, low = (
-            self.apply(each, level, np.int64([1]), keepdims=0) for each in ("ReduceMax", "ReduceMin")
+            self.apply(each, level, np.array([1], np.int64), keepdims=0)
+            for each in ("ReduceMax", "ReduceMin")
         )
         size = self.apply("Max", high, self.apply("Neg", low), np.float32(1e-12))
         step = self.apply("Mul", size, np.float32(1 / _LIMIT))
         zeros = self.apply("Expand", _ZERO, self.apply("Shape", step))
         integers = self.apply("QuantizeLinear", level, step, zeros, axis=0)
-        return Quantized(integers, self.apply("Unsqueeze", step, np.int64([1])), balance)
+        return Quantized(integers, self.apply("Unsqueeze", step, np.array([1], np.int64)), balance)
 
     def product(self, tokens: Quantized, weight: np.ndarray) -> str:
         """`tokens @ weight.T`, in floats."""

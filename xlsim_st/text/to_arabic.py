@@ -140,4 +140,4 @@ class Draft:
         spelt = (
             (at, rewritten.get(at.start()) or _MARKS.get(at[0], at[0])) for at in _TOKEN.finditer(self._text)
         )
-        return [(*at.span(), new) for at, new in spelt if new != at[0]]
+        return [(at.start(), at.end(), new) for at, new in spelt if new != at[0]]

@@ -94,10 +94,10 @@ class Meaning:
     def _passages(self, zh: _Text, ug: _Text, scales: Scales) -> list[_Passage]:
         groups = [(range(len(zh.sentences)), range(len(ug.sentences)))]
         if len(zh.sentences) + len(ug.sentences) > 2:
-            vectors = (
+            first, second = (
                 np.array([scales.known[key].vector for key in text.keys(text.sentences)]) for text in (zh, ug)
             )
-            groups = counterparts(*vectors, zh.sentences, ug.sentences)  # type: ignore[call-arg]
+            groups = counterparts(first, second, zh.sentences, ug.sentences)
         passages = [_Passage(group) for group in groups]
         for passage in passages:
             for text, rows in zip((zh, ug), passage.rows, strict=True):

@@ -36,7 +36,8 @@ class _Words(NamedTuple):
 
     def runs(self, least: float) -> Iterator[tuple[Span, bool]]:
         """Stretches of marked words, each with whether it has no counterpart."""
-        spans, marked, room = self.tokens.spans, [], _MOST_MARKED * len(self.tokens.text)
+        spans, room = self.tokens.spans, _MOST_MARKED * len(self.tokens.text)
+        marked: list[int] = []
         for word in np.argsort(-self.wrong)[: np.count_nonzero(self.wrong >= least)]:
             room -= spans[word][1] - spans[word][0] + self.tokens.text.startswith(" ", spans[word][1])
             if room >= 0 or not marked or self.wrong[word] > _SURE - 2 * (self.lone[word] > 0):

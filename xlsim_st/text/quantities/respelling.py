@@ -77,7 +77,7 @@ def _common(zh: str, a: Quantity, b: Quantity) -> Quantity | None:
     if a.unit.dimension == "multiple" and a.value != b.value and not zh.startswith(("翻", "加"), a.start):
         return None  # "by two times" and "to three times" differ in their verbs too
     unit = next((unit for value, unit in b.readings if value == b.value and unit.converts_to(a.unit)), None)
-    return unit and replace(b, unit=unit, numeral=None if unit.dimension == "ratio" else b.numeral)
+    return replace(b, unit=unit, numeral=None if unit.dimension == "ratio" else b.numeral) if unit else None
 
 
 def _is_in_date(text: str, each: Quantity) -> bool:
@@ -102,7 +102,8 @@ def _day_first(ug: str, changes: list[Change], couples: list[Couple]) -> list[Ch
     by_start = {change[0]: change for change in changes}
     for day, month in pairwise(sorted((b for _, b in couples), key=lambda each: each.start)):
         in_order = (day.unit, month.unit) == (q.DAY, q.MONTH) and month.start - day.end <= 3
-        if in_order and not month.numeral and by_start.pop(month.start, None):
+        if in_order and not month.numeral and month.start in by_start:
+            del by_start[month.start]
             said = ug.startswith(" كۈن", month.end)
             word = "" if said else inflected("كۈنى", _ending(ug, month))
             by_start[day.start] = day.start, month.end + said, f"{month}-ئاينىڭ {day}-{word}"

@@ -36,9 +36,9 @@ def _measures() -> Iterator[_Row]:
     for (key, name, size), zh, ug, symbols in _cells(unit_table.UNITS):
         if formal := words()["units"].get(key):
             zh, ug = [*zh, formal[0]], [*ug, formal[1]]
-        written = [(names or symbols)[0].rstrip("?") for names in (zh, ug)]
+        in_zh, in_ug = ((names or symbols)[0].rstrip("?") for names in (zh, ug))
         shown = worded.get(name, name.strip("-"))
-        unit = Unit(key.partition("-")[0], Fraction(size), shown, *written, zero=_FREEZING.get(key, 0))
+        unit = Unit(key.partition("-")[0], Fraction(size), shown, in_zh, in_ug, _FREEZING.get(key, 0))
         yield _Row(key, unit, [zh, ug, symbols])
 
 
