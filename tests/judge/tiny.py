@@ -9,12 +9,12 @@ from xlsim_st.runtime.judge.judge import LENGTHS, WAYS
 
 def seen(odds, agreements, lengths):
     """As `observed` gives it, for pairs of which the network says nothing but `odds`."""
-    return np.column_stack([odds, np.zeros(len(odds))]), agreements, lengths
+    return np.column_stack([odds, np.zeros((len(odds), WAYS - 2))]), agreements, lengths
 
 
 def plain_verdict(slope=1.0, bias=0.0):
     """Only the first way counts."""
-    verdict = np.zeros((len(LENGTHS), WAYS, 4))
+    verdict = np.zeros((len(LENGTHS), WAYS, WAYS + 1))
     verdict[:, 0, 0], verdict[:, 0, -1], verdict[:, 1:, -1] = slope, bias, -1000
     return verdict
 

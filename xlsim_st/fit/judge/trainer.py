@@ -24,8 +24,8 @@ _TOKEN_LOSS, _WRONG_WEIGHT = 0.25, 4.0
 class Schedule(NamedTuple):
     epochs: int
     rate: float
-    decay: float = 0.1
-    dropout: float = 0.35
+    decay: float = 0.4
+    dropout: float = 0.3
     seed: int = 0
 
 

@@ -13,41 +13,50 @@ from xlsim_st.models.judge_file import JudgeFile
 from xlsim_st.runtime.batching import token_batches
 from xlsim_st.runtime.encoder import Encoder
 from xlsim_st.runtime.judge import network
-from xlsim_st.runtime.judge.tokens import Tokens
+from xlsim_st.runtime.judge.tokens import SURE_LINKS, Tokens
 
 Inputs = tuple[Tokens, Tokens, np.ndarray]
-_BATCH_TOKENS, _IN_A_STRETCH = 1200, 0.15
+_BATCH_TOKENS, _IN_A_STRETCH, _SURE = 1200, 0.15, 0.9
 # In tokens of both sides. The weights `verdict` hold a table for each; those between are interpolated.
 LENGTHS = (10, 28, 70, 140)
-WAYS = 3  # to be a conflict: by one word, by a stretch, and by the vectors
+WAYS = 4  # to be a conflict: by each of a judgement's signs, and by the vectors
 
 
 class Judgement(NamedTuple):
     """Log odds that something is wrong."""
 
-    pair: float  # by the network alone
+    pair: float  # by the network alone; one word can set it
     zh: np.ndarray  # [token, 2], as in `network.Scores`
     ug: np.ndarray
-    alignment: np.ndarray
+    links: np.ndarray
 
     @property
-    def signs(self) -> tuple[float, float]:
-        """`pair`, which one word can set, and the weight of the longest stretch that has no counterpart."""
-        heaviest = 0.0
-        for side in self.zh, self.ug:
-            lone = ((1 + np.tanh((side + (1, 0)) / 2)) / 2).prod(axis=1)
-            totals = np.cumsum([0, *(lone - _IN_A_STRETCH)])
-            heaviest = max(heaviest, (totals - np.minimum.accumulate(totals)).max())
-        return self.pair, float(heaviest**0.5)
+    def signs(self) -> tuple[float, float, float]:
+        """Of a wrong word, of a stretch with no counterpart, and of words that are there but misplaced.
+
+        A word that the judge merely does not know raises the first, and seldom the others.
+        """
+        stretch = misplaced = 0.0
+        linked = self.links[SURE_LINKS].max(axis=0) > _SURE
+        for side, answered in (self.zh, linked.any(axis=1)), (self.ug, linked.any(axis=0)):
+            wrong, lone = _chance(side).T
+            totals = np.cumsum([0, *(_chance(side[:, 0] + 1) * lone - _IN_A_STRETCH)])
+            stretch = max(stretch, (totals - np.minimum.accumulate(totals)).max())
+            misplaced += (wrong * (1 - lone))[answered].sum()
+        return self.pair, float(stretch**0.5), float(2 * misplaced**0.5)
+
+
+def _chance(odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(odds / 2)) / 2
 
 
 def judgements(weights: network.Weights, pairs: Sequence[Inputs]) -> list[Judgement]:
     found = {}
     for rows in token_batches([sum(pair[2].shape[1:]) for pair in pairs], _BATCH_TOKENS):
         scores = network.scores(np, weights, *network.batch([pairs[row] for row in rows]))
-        for row, (pair, zh, ug, alignment) in zip(rows, zip(*scores, strict=True), strict=True):
-            height, width = pairs[row][2].shape[1:]
-            found[row] = Judgement(float(pair), zh[:height], ug[:width], alignment[:height, :width])
+        for row, (pair, zh, ug) in zip(rows, zip(*scores, strict=True), strict=True):
+            links = pairs[row][2]
+            found[row] = Judgement(float(pair), zh[: links.shape[1]], ug[: links.shape[2]], links)
     return [found[row] for row in range(len(pairs))]
 
 
@@ -75,7 +84,9 @@ def doubts(
 def _loaded(path: Path, changed: int) -> JudgeFile:
     judge = JudgeFile.load(path)
     matrix = judge.weights.get("space.matrix", np.zeros((0, 0, 0)))
-    expected = network.shapes(len(judge.layers), matrix.shape[-1]) | {"verdict": (len(LENGTHS), WAYS, 4)}
+    expected = network.shapes(len(judge.layers), matrix.shape[-1]) | {
+        "verdict": (len(LENGTHS), WAYS, WAYS + 1)
+    }
     expected |= {f"space.{side}": (len(judge.layers), 1, *matrix.shape[1:2]) for side in ("zh", "ug")}
     if any(
         name not in judge.weights or judge.weights[name].shape != shape for name, shape in expected.items()

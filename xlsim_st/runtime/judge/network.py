@@ -13,7 +13,7 @@ from xlsim_st.runtime.judge.tokens import FLAGS, LINKS, Tokens
 
 Array = Any  # of NumPy or of torch
 Weights = Mapping[str, Array]
-HIDDEN, MESSAGE, COMPARED, ROUNDS = 64, 24, 80, 3
+HIDDEN, MESSAGE, COMPARED, ROUNDS = 64, 24, 128, 3
 _NEIGHBOURHOODS, _REACH, _OUT = 6, 3.0, 1e4
 
 
@@ -32,7 +32,6 @@ class Scores(NamedTuple):
     pair: Array
     zh: Array  # [pair, token, 2]
     ug: Array
-    alignment: Array  # [pair, Chinese token, Uyghur token], from 0 to 1
 
 
 def shapes(views: int, width: int) -> dict[str, tuple[int, ...]]:
@@ -148,7 +147,7 @@ def scores(xp: Any, weights: Weights, zh: Side, ug: Side, links: Array, noise: A
     mutual = _attend(xp, logits, zh, ug)[2]
     # Where a word stands twice, its neighbours' counterparts say which one answers it.
     support = zh.around[:, 2:5].sum(axis=1) @ mutual @ ug.around[:, 2:5].sum(axis=1).swapaxes(1, 2)
-    forth, back, mutual = _attend(xp, logits + 3 * weights["pull"] * support, zh, ug)
+    forth, back, _ = _attend(xp, logits + 3 * weights["pull"] * support, zh, ug)
     attention, facing = {"zh": forth, "ug": back}, {"zh": "ug", "ug": "zh"}
     states = {name: 8 * _flat(side.views[..., :COMPARED]) for name, side in sides.items()}
     kinds = {name: _linear(weights, f"{name}.own", noise(states[name])) for name in sides}
@@ -179,7 +178,7 @@ def scores(xp: Any, weights: Weights, zh: Side, ug: Side, links: Array, noise: A
     pair = (_softmax(xp, wrong) * wrong.clip(min=-30)).sum(axis=1) + _linear(
         weights, "pair", xp.concatenate(means, axis=-1)
     )[:, 0]
-    return Scores(pair, tokens["zh"], tokens["ug"], mutual)
+    return Scores(pair, tokens["zh"], tokens["ug"])
 
 
 def project(weights: Weights, states: np.ndarray, side: str) -> np.ndarray:

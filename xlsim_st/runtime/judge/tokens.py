@@ -13,6 +13,7 @@ from xlsim_st.text.lexicon import chinese_words, glosses
 from xlsim_st.text.sounds import echoes, sounds
 
 FLAGS, LINKS = 7 + len(MARKS), 4
+SURE_LINKS = [0, 2, 3]  # one shared character is often chance
 _WORD = regex.compile(r"[\p{Arabic}&&\p{L}]+|\p{Latin}+|\d+(?:[.,:]\d+)*|\S", regex.V1)
 _CLAUSE_END = frozenset("，。；：！？、,.;:!?،؛؟")
 
