@@ -2,6 +2,7 @@ import pytest
 
 from tests.judge.toy import StateEncoder, toy_judge, ug_of
 from xlsim_st.checks.check import Pair
+from xlsim_st.checks.meaning.copied import without_copies
 from xlsim_st.checks.meaning.meaning import Meaning
 from xlsim_st.segment import Segment, Text
 
@@ -146,3 +147,15 @@ def test_without_its_own_judge_a_model_says_so_and_marks_both_sides(tmp_path):
             meaning = Meaning(encoder)
         assert found(meaning, "茶好", "چاي ياخشى") == []
         assert [each[1:] for each in found(meaning, "茶不好", "چاي ياخشى")] == [("茶不好", "چاي ياخشى")]
+
+
+@pytest.mark.parametrize("copied", ["AB-2024-XYZ-99812-QWERTY", "221B Baker Street, London", "13912345678"])
+def test_what_both_sides_copy_is_shortened_and_still_found_in_the_text(copied):
+    short = without_copies(pair(f"猫 {copied} 狗", f"مۈشۈك {copied} ئىت"))
+    assert len(short.zh.text) <= 7 and short.zh.text[2:-2] == short.ug.text[6:-4]
+    assert short.zh.given[slice(*short.zh.span(2, 3))] == copied
+
+
+def test_a_code_that_differs_is_left_whole():
+    given = pair("猫 AB-2024-XYZ-99812", "مۈشۈك AB-2024-XYZ-99813")
+    assert without_copies(given) == given

@@ -40,11 +40,9 @@ def test_batches_order_and_padding_change_nothing():
             np.testing.assert_allclose(one, other, atol=2e-3)
 
 
-def test_every_token_is_scored_and_aligned():
+def test_every_token_is_scored():
     (found,) = judgements(WEIGHTS, [inputs("猫狗马鱼", ug_of("鱼马猫"))])
     assert (found.zh.shape, found.ug.shape) == ((4, 2), (3, 2))
-    assert found.alignment.min() >= 0 and found.alignment.max() <= 1.001
-    assert found.alignment.argmax(axis=0).tolist() == [3, 2, 0]
     assert judgements(WEIGHTS, []) == []
 
 

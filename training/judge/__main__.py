@@ -36,7 +36,7 @@ RECIPES = {
     "small": Recipe((2, 3, 4, 5, 6), Schedule(epochs=3, rate=3e-3)),
 }
 # A little under the targets of 5% and 7%, since the rules flag a few pairs too.
-FALSE_ALARMS = {"true/flores": 0.04, "true/strings": 0.055}
+FALSE_ALARMS = {"true/flores": 0.04, "true/strings": 0.06}
 _QUADS = 0.3  # their say, beside errors that are more like a translator's
 
 

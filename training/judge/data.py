@@ -11,6 +11,7 @@ from hub_card.dataset.modern import firefox, openharmony
 from hub_card.dataset.records import MODEL, Record
 from hub_card.dataset.separate import sentence_key
 from training.benchmark.sets import Quad, held_out_sentences
+from training.judge.joins import joins
 from training.judge.swaps import swapped
 from xlsim_st.fit.edits.clauses import as_a_question, without_a_clause
 from xlsim_st.fit.edits.minimal import minimal_edits
@@ -21,7 +22,7 @@ from xlsim_st.text.prepared import prepare
 _FIRST = ("role", "word", "clause", "entity")
 _SHARES = {"xlsim/contrast": 0.3, "xlsim/roles": 1.0, "xlsim/names": 0.9, "xlsim/changes": 0.9}
 _KEPT = ("negation", "antonym", "role", "quantifier", "modality", "time")
-_SHARE, _STRINGS, _SWAPS = 0.45, 1300, 3
+_SHARE, _STRINGS, _SWAPS, _JOINS, _QUESTIONS = 0.45, 1300, 3, 1200, 0.5
 
 
 def prepared(zh: str, ug: str) -> Texts:
@@ -60,8 +61,18 @@ def _short(records: Sequence[Record]) -> Iterator[Case]:
             changes = [v for v in record.variants if v.kind not in ("same", "number")]
             changes.sort(key=lambda v: rng.random() - 0.4 * (v.kind in _FIRST) - (v.kind == "role"))
             edits = [(v.zh, v.ug) for v in changes[: 1 + (len(record.zh) > 20)]]
-            edits += filter(None, [as_a_question(record.zh, record.ug) if rng.random() < 0.15 else None])
+            edits += filter(
+                None, [as_a_question(record.zh, record.ug) if rng.random() < _QUESTIONS else None]
+            )
             yield from _cases(record, edits, [(v.zh, v.ug) for v in record.variants if v.kind == "same"])
+        elif (record.split, record.source) == ("train", "tatoeba"):  # idioms, which no word list links
+            yield from _cases(record, [])
+
+
+def _joined(records: Sequence[Record]) -> Iterator[Case]:
+    pairs = [prepared(r.zh, r.ug) for r in records if r.split == "train" and r.origin == MODEL]
+    for pair, edit in joins(pairs, _JOINS):
+        yield from crossed(pair, [edit])
 
 
 def strings(files: Files, split: str) -> list[Record]:
@@ -95,7 +106,7 @@ def _strangers(cases: Sequence[Case]) -> Iterator[Case]:
 
 def training_cases(files: Files, records: Sequence[Record]) -> list[Case]:
     held = {sentence_key(text) for text in held_out_sentences(records)}
-    cases = [*_news(files), *_short(records), *_interface(files)]
+    cases = [*_news(files), *_short(records), *_joined(records), *_interface(files)]
     cases = [
         case
         for case in cases

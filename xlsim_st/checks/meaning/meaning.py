@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsim_st.checks.check import Pair
+from xlsim_st.checks.meaning.copied import without_copies
 from xlsim_st.checks.meaning.passages import counterparts, sentences
 from xlsim_st.checks.meaning.weighing import Read, Scales, Weight
 from xlsim_st.checks.meaning.words import Fault, described
@@ -21,7 +22,7 @@ from xlsim_st.text.prepared import Prepared
 _LOT = 60_000  # characters whose token states are held at a time
 _FEWEST_SENTENCES = 5  # on both sides together, to be judged apart
 # Log odds. Each passage is one more chance of a false alarm, so a paragraph asks more of each.
-_PER_PASSAGE, _OMISSION, _UNRELATED = 0.7, 5.0, 8.0
+_PER_PASSAGE, _OMISSION, _UNRELATED = 0.25, 5.0, 8.0
 
 
 class Opinion(NamedTuple):
@@ -197,6 +198,7 @@ class Meaning:
 
     def opinions(self, pairs: Sequence[Pair]) -> list[Opinion]:
         """A pair with nothing to translate, such as a product name or a placeholder on both sides, passes."""
+        pairs = [without_copies(pair) for pair in pairs]
         found: dict[int, Opinion] = {}
         lots: list[list[int]] = [[]]
         size = 0
