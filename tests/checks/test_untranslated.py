@@ -29,6 +29,7 @@ def test_copied(found, text):
         (DOCTOR, "Mening dadam dohtur."),
         (DOCTOR, "Мениң дадам дохтур."),
         ("保存", "ساقلاش"),
+        ("保存到 DVD", "DVD كە ساقلا"),
         ("格式", "Format"),
         ("蓝牙", "Bluetooth"),
         ("微软办公软件", "Microsoft Office"),

@@ -56,7 +56,7 @@ def _language(side: Prepared, shared: set[str]) -> str | None:
     """Latin words that both sides keep, such as a command, count for neither. Nor does a quotation."""
     text = side.text
     if shared:
-        text = _LATIN_WORD.sub(lambda word: "" if word[0].lower() in shared else word[0], text)
+        text = _LATIN_WORD.sub(lambda word: "0" if word[0].lower() in shared else word[0], text)
     return language(text) or language(strays.ENCLOSED.sub("", text))
 
 

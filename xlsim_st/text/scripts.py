@@ -11,6 +11,8 @@ from .to_arabic import Draft, plain_words
 
 _HAN = regex.compile(r"\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+# After a Latin word or a number, a case ending stands apart, and may look like a word of another language.
+_DETACHED = re.compile(r"(?<=[A-Za-z0-9])[ -]?(?:[غق]ا|[گك]ە|[دت][اە])\b")
 _ARABIC_WORD = re.compile("[\u0621-\u064a\u0671-\u06d3\u06d5]+")
 _LOWER_CASE = re.compile("[a-zß-ԯ]+")
 _GLOSS = regex.compile(r"[(（«“《]\p{Han}{1,12}[)）»”》]")
@@ -80,4 +82,5 @@ def language(text: str) -> Literal["zh", "ug"] | None:
         return None
     if _LETTERS_PER_HAN * han >= sum(map(len, arabic)):
         return None if 3 * len(_KANA.findall(text)) > han else "zh"
-    return None if is_foreign(" ".join(arabic), "arabic") else "ug"
+    whole = _ARABIC_WORD.findall(_DETACHED.sub("", text))
+    return None if is_foreign(" ".join(whole), "arabic") else "ug"

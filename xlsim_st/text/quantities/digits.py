@@ -10,6 +10,8 @@ from xlsim_st.text.quantities.quantity import Certainty, Quantity
 from xlsim_st.text.quantities.units import named
 
 _GLYPHS = "½¼¾⅓⅔⅛"
+_ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
+_ROMAN = re.compile("(?<![A-Za-z0-9])(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?![A-Za-z0-9])")
 # Every run is bounded, so that no input costs more than linear time.
 DIGITS = (
     r"[1-9][0-9]{0,2}(?:[,،，٬\u00a0\u2009\u202f ][0-9]{3}(?![0-9])){1,5}(?:[.٫][0-9]{1,9})?"
@@ -99,3 +101,16 @@ def formatted(at: re.Match[str], period: kinds.Period | None, period_start: int)
     if re.fullmatch(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+", at[0]):
         found = found.or_else(int(at[0].replace(".", "")), unit=q.BARE)
     return [found if at["version"] else found.at_most(Certainty.FIRM)]
+
+
+def romans(text: str) -> list[Quantity]:
+    """Up to XXXIX, as for centuries and kings. They may be mere letters, so none is ever missed.
+
+    >>> [str(each) for each in romans("XIX, Louis XIV, XML")]
+    ['19', '14']
+    """
+    return [
+        q.loose(10 * len(at[1]) + _ROMAN_UNITS.index(at[2]), *at.span())
+        for at in _ROMAN.finditer(text)
+        if at[0]
+    ]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from xlsim_st.text.quantities import kinds, signs, units
 from xlsim_st.text.quantities import quantity as q
 from xlsim_st.text.quantities.codes import with_codes
+from xlsim_st.text.quantities.digits import romans
 from xlsim_st.text.quantities.quantity import Certainty, Quantity, are_joined
 from xlsim_st.text.quantities.words import CASE
 
@@ -106,4 +107,5 @@ def joined(text: str, found: list[Quantity]) -> list[Quantity]:
     found = _with_sums(text, [each for each in found if not signs.is_sign(text, each)])
     found = _with_ranges(text, list(with_codes(text, found)))
     signed = (signs.signed(text, *neighbours) for neighbours in zip(found, [None, *found], strict=False))
-    return [each.at_most(Certainty.FIRM) if _may_go(text, each) else each for each in signed]
+    found = [each.at_most(Certainty.FIRM) if _may_go(text, each) else each for each in signed]
+    return sorted([*found, *romans(text)], key=lambda each: each.start)
