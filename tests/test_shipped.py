@@ -13,6 +13,7 @@ from training.benchmark import page
 from xlsim_st.cli import main
 from xlsim_st.models import shipped
 from xlsim_st.runtime.encoders import open_encoder
+from xlsim_st.runtime.judge.judge import own_judge
 
 ROOT = Path(__file__).parents[1]
 MISSED = pytest.mark.xfail(strict=True, raises=AssertionError, reason="see hub_card/model/failures.md")
@@ -65,3 +66,63 @@ def test_the_demo_gives_the_verdicts_in_its_notes(capsys):
     assert main(["check", str(demo), "--json"]) == 0
     found = [json.loads(line)["verdict"] for line in capsys.readouterr().out.splitlines()]
     assert found == [verdicts[note[:4]] for note in notes]
+
+
+def rows_checked(name, model="base", **options):
+    lines = (ROOT / "tests/cases" / name).read_text(encoding="utf-8").splitlines()
+    rows = list(csv.DictReader(lines, delimiter="\t" if name.endswith(".tsv") else ","))
+    return zip(rows, xlsim_st.check([(row["zh"], row["ug"]) for row in rows], model, **options), strict=True)
+
+
+@pytest.mark.shipped
+@pytest.mark.parametrize("name", ["base", "small"])
+def test_the_judge_is_of_these_weights_and_is_the_one_measured(name):
+    encoder = open_encoder(name)
+    assert own_judge(encoder)
+    assert figures.read("judge")["models"][name]["fingerprint"] == encoder.fingerprint
+
+
+@pytest.mark.shipped
+@pytest.mark.parametrize("name", ["leaflet.csv", "paragraphs.csv"])
+def test_it_flags_the_faulty_rows_and_no_others(name):
+    found = [(row, result) for row, result in rows_checked(name) if "glossary form" not in row["note"]]
+    assert [row for row, result in found if (result.verdict == "match") != (row["expected"] == "clean")] == []
+    for row, result in found:
+        if row["note"].startswith("sentence"):
+            assert result.reason.startswith(" ".join(row["note"].split()[:2]) + ":")
+
+
+@pytest.mark.shipped
+def test_it_names_a_dropped_clause():
+    found = {row["id"]: result for row, result in rows_checked("partial.tsv")}
+    assert [result.verdict for result in found.values()] == ["unchecked", "conflict", "match", "match"]
+    assert found["clause-dropped"].reason == "missing from the translation: “服药期间禁止开车”"
+
+
+@pytest.mark.shipped
+@pytest.mark.parametrize(
+    ("zh", "ug", "matches"),
+    [
+        ("商店已经关门了吗？", "دۇكان تاقالدى.", False),
+        ("商店已经关门了。", "دۇكان تاقالدىمۇ؟", False),
+        ("商店已经关门了吗？", "دۇكان تاقالدىمۇ؟", True),
+        ("订单 AB-2024-XYZ-99812-QWERTY 已发货。", "AB-2024-XYZ-99812-QWERTY پارولى خاتا.", False),
+        (
+            "请访问 https://example.com/a/long/path?id=12345",
+            "مۈشۈك ئۇخلىدى https://example.com/a/long/path?id=12345",
+            False,
+        ),
+        ("会议在下午三点开始。", "يىغىن 15:00 دە باشلىنىدۇ.", True),
+    ],
+)
+def test_questions_copied_codes_and_spellings_of_a_time(zh, ug, matches):
+    (result,) = xlsim_st.check([(zh, ug)])
+    assert (result.verdict == "match") == matches
+
+
+@pytest.mark.shipped
+def test_both_backends_judge_alike():
+    onnx, torch = (
+        [each.risk for _, each in rows_checked("leaflet.csv", backend=b)] for b in ("onnx", "torch")
+    )
+    assert onnx == pytest.approx(torch, abs=0.06)
