@@ -16,7 +16,6 @@ from xlsim_st.runtime.encoders import open_encoder
 from xlsim_st.runtime.judge.judge import own_judge
 
 ROOT = Path(__file__).parents[1]
-MISSED = pytest.mark.xfail(strict=True, raises=AssertionError, reason="see hub_card/model/failures.md")
 
 
 @pytest.fixture(scope="module", params=shipped.NAMES)
@@ -44,9 +43,7 @@ def test_the_figures_are_of_these_weights(model):
 
 @pytest.mark.shipped
 @pytest.mark.parametrize("place", range(4))
-def test_it_tells_the_papers_pairs_from_their_inversions(model, place, request):
-    if place == 3 and model.name == "small":
-        request.applymarker(MISSED)
+def test_it_tells_the_papers_pairs_from_their_inversions(model, place):
     row = read_table(ROOT / "tests/cases/paper_examples.tsv")[place]
     (pair,) = xlsim_st.check([(row["zh"], row["ug"])], model)
     assert (pair.verdict == "match") == (row["label"] == "1")

@@ -150,12 +150,12 @@ def test_without_its_own_judge_a_model_says_so_and_marks_both_sides(tmp_path):
 
 
 @pytest.mark.parametrize("copied", ["AB-2024-XYZ-99812-QWERTY", "221B Baker Street, London", "13912345678"])
-def test_what_both_sides_copy_is_shortened_and_still_found_in_the_text(copied):
+def test_what_both_sides_copy_is_not_compared(copied):
     short = without_copies(pair(f"猫 {copied} 狗", f"مۈشۈك {copied} ئىت"))
-    assert len(short.zh.text) <= 7 and short.zh.text[2:-2] == short.ug.text[6:-4]
-    assert short.zh.given[slice(*short.zh.span(2, 3))] == copied
+    assert (short.zh.text.split(), short.ug.text.split()) == (["猫", "狗"], ["مۈشۈك", "ئىت"])
 
 
-def test_a_code_that_differs_is_left_whole():
-    given = pair("猫 AB-2024-XYZ-99812", "مۈشۈك AB-2024-XYZ-99813")
+@pytest.mark.parametrize("ug", ["مۈشۈك AB-2024-XYZ-99813", "AB-2024-XYZ-99812"])
+def test_a_code_that_differs_or_stands_alone_is_left_whole(ug):
+    given = pair("猫 AB-2024-XYZ-99812", ug)
     assert without_copies(given) == given

@@ -23,7 +23,7 @@ from xlsim_st.models import judge_file, shipped
 from xlsim_st.models.judge_file import JudgeFile
 from xlsim_st.runtime.encoder import Encoder
 from xlsim_st.runtime.encoders import open_encoder
-from xlsim_st.runtime.judge.judge import doubts
+from xlsim_st.runtime.judge.judge import doubts, nearness
 
 
 class Recipe(NamedTuple):
@@ -35,8 +35,9 @@ RECIPES = {
     "base": Recipe((4, 6, 8, 10, 11), Schedule(epochs=3, rate=3e-3)),
     "small": Recipe((2, 3, 4, 5, 6), Schedule(epochs=3, rate=3e-3)),
 }
-# A little under the targets of 5% and 7%, since the rules flag a few pairs too.
-FALSE_ALARMS = {"true/flores": 0.04, "true/strings": 0.06}
+# At each of `LENGTHS`, on human translations. Short ones are often condensed, so many alarms are right.
+FALSE_ALARMS = (0.06, 0.085, 0.032, 0.035)
+_HUMAN = ("true/flores", "true/strings")
 _QUADS = 0.3  # their say, beside errors that are more like a translator's
 
 
@@ -54,7 +55,7 @@ def fit(
     start = fresh_weights(len(recipe.layers), space["space.matrix"].shape[-1], recipe.schedule.seed)
     weights = train(start, lessons, recipe.schedule, work / f"{identity}.safetensors")
     seen, true = observed(weights, checks), np.array([case.true for case in validation])
-    allowed = np.array([FALSE_ALARMS.get(name, np.nan) for name in names])
+    allowed = np.where(np.isin(names, _HUMAN), nearness(seen[2]) @ FALSE_ALARMS, np.nan)
     say = np.where(np.char.startswith(names, "quads"), _QUADS, 1)
     weights["verdict"] = fit_verdict(seen, true, allowed, say)
     right = (doubts(weights, *seen) <= 0) == true
