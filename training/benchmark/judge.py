@@ -1,5 +1,6 @@
 """The verdicts of `check`, beside the vectors' read-out alone and beside untrained token alignment."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -152,7 +153,9 @@ def measure(
     assert judge, f"{encoder.name} has no judge"
     with Readings(work, encoder, judge.layers) as readings:
         judged, plain = _Kept(readings, judged=True), _Kept(readings, judged=False)
-        found = {"judge": _by_check(judged, sets, quads), "read-out": _by_check(plain, sets, quads)}
+        found = {"judge": _by_check(judged, sets, quads)}
+        with warnings.catch_warnings(action="ignore"):  # that it has no judge
+            found["read-out"] = _by_check(plain, sets, quads)
         found["judge"]["one side"] = _one_sided(judge, readings, [e for e in sets.errors if e.kind != "same"])
         threshold = np.quantile(_unaligned(plain, judge, validation), 1 - _FALSE_ALARMS)
         found["alignment"] = _sentences(
