@@ -109,6 +109,7 @@ def test_it_names_a_dropped_clause():
             "مۈشۈك ئۇخلىدى https://example.com/a/long/path?id=12345",
             False,
         ),
+        ("押金为人民币陆仟元整。", "كاپالەت پۇلى ئالتە مىڭ يۈەن.", True),
         ("会议在下午三点开始。", "يىغىن 15:00 دە باشلىنىدۇ.", True),
     ],
 )
@@ -123,3 +124,9 @@ def test_both_backends_judge_alike():
         [each.risk for _, each in rows_checked("leaflet.csv", backend=b)] for b in ("onnx", "torch")
     )
     assert onnx == pytest.approx(torch, abs=0.06)
+
+
+@pytest.mark.shipped
+def test_a_negated_verb_differs_and_is_not_added():
+    (result,) = xlsim_st.check([("这家药店晚上也营业。", "بۇ دورىخانا كەچتىمۇ تىجارەت قىلمايدۇ.")])
+    assert result.reason.startswith("meaning differs") and result.reason.endswith("قىلمايدۇ”")

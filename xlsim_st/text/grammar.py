@@ -34,3 +34,7 @@ def marks(word: str) -> tuple[bool, ...]:
     ['source', 'negation']
     """
     return tuple(bool(pattern.search(word)) for pattern in _PATTERNS)
+
+
+def is_negative(word: str) -> bool:
+    return marks(word)[[*MARKS].index("negation")]

@@ -9,6 +9,7 @@ from xlsim_st.finding import Message, Span
 from xlsim_st.runtime.judge.judge import Judgement
 from xlsim_st.runtime.judge.tokens import Tokens
 from xlsim_st.segment import Side
+from xlsim_st.text.grammar import is_negative
 
 # Log odds. A word is marked if it is this near the worst, and past `_SURE` however much is marked already.
 _NEAR_THE_WORST, _LIKELY, _SURE, _COUNTERPART = 1.5, 0.0, 2.0, 3.5
@@ -50,7 +51,10 @@ class _Words(NamedTuple):
             if gap > 2 or (gap == 2 and self._weighty(marked[at] + 1))
         ]
         for run in np.split(marked, breaks) if marked else ():
-            yield (spans[run[0]][0], spans[run[-1]][1]), bool(self.lone[run].mean() > 0)
+            start, end = spans[run[0]][0], spans[run[-1]][1]
+            # A negated verb is another form of one that the other side has.
+            negated = len(run) == 1 and end - start > 4 and is_negative(self.tokens.text[start:end])
+            yield (start, end), bool(self.lone[run].mean() > 0) and not negated
 
     def _weighty(self, word: int) -> bool:
         start, end = self.tokens.spans[word]
@@ -67,7 +71,9 @@ def faults(zh: Tokens, ug: Tokens, judgement: Judgement) -> list[Fault]:
     changed = [[span for span, alone in each if not alone] for each in runs]
     for own, other in (0, 1), (1, 0):
         if changed[own] and not changed[other]:
-            least = max(worst - _COUNTERPART, sides[other].wrong.max() - _NEAR_THE_WORST / 2)
+            likeliest = sides[other].wrong.max() - _NEAR_THE_WORST / 2
+            negated = any(is_negative(sides[own].tokens.text[slice(*span)]) for span in changed[own])
+            least = likeliest if negated and np.isfinite(likeliest) else max(worst - _COUNTERPART, likeliest)
             changed[other], lone[other] = lone[other] or [span for span, _ in sides[other].runs(least)], []
             if not changed[other]:
                 lone[own], changed[own] = sorted(lone[own] + changed[own]), []
