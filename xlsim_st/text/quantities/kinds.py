@@ -41,8 +41,8 @@ def clock(hour: int, minute: Fraction | int, start: int, end: int, period: Perio
         hour = hour % 12 + 12 * (hour in _AFTER_NOON[period])
     value = Fraction(hour * 60 + minute) % _DAY
     label = f"{value // 60}:{floor(value % 60):02}" + (f":{floor(value % 1 * 60):02}" if value % 1 else "")
-    rest = abs(Fraction(minute)) // 1, Fraction(minute % 1 * 60)
-    parts = _parts([said, *filter(None, rest)], start, end)
+    rest: list[Fraction | int] = [floor(abs(Fraction(minute))), Fraction(minute % 1 * 60)]
+    parts = _parts([said, *(each for each in rest if each)], start, end)
     time = Quantity(value, start, end, q.CLOCK, parts=parts, label=label)
     if 0 < said <= 12 and (not period or (period, said) == ("morning", 12)):
         time = time.or_else((value + _HALF_DAY) % _DAY)
