@@ -161,7 +161,7 @@ def test_the_limit_on_a_line(save):
 def test_what_is_no_readable_file(save, tmp_path):
     for path, message in (
         (tmp_path / "a", "no such file"),
-        (save("", "a.pdf"), "XLSX"),
+        (save("", "a.pdf"), r"cannot read \.pdf files.*\.xlsx"),
     ):
         with pytest.raises(InputError, match=message):
             read_document(path)
