@@ -18,7 +18,7 @@ from hub_card.dataset.written import written_records
 from xlsim_st.runtime.encoder import Encoder
 from xlsim_st.tasks.search import Index
 
-SIZES = (2_000, 20_000)
+SIZES = (1_000, 10_000)
 _ROOT = Path(__file__).parents[2]
 # A child starts with its parent's peak memory, so each is started by a small parent of its own.
 _METER = """

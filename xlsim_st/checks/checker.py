@@ -58,7 +58,7 @@ class Checker:
 
     def __init__(
         self,
-        encoder: Encoder,
+        model: Encoder | Meaning,
         glossary: Iterable[Term] = (),
         ignore: Collection[str] = (),
         accepted: Callable[[Segment, Finding], bool] = lambda *_: False,
@@ -67,7 +67,7 @@ class Checker:
             raise InputError(f"no check is named {unknown[0]!r}; the checks are {', '.join(IDS)}")
         settings = Settings(tuple(glossary))
         self._rules = [rule(settings) for rule in RULES if rule.blocks or rule.id not in ignore]
-        self._meaning = Meaning(encoder)
+        self._meaning = model if isinstance(model, Meaning) else Meaning(model)
         self._ignore, self._accepted = ignore, accepted
 
     def _by_rule(self, pair: Pair) -> tuple[list[Finding], bool]:

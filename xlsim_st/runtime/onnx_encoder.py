@@ -35,6 +35,7 @@ def _session(folder: Path, states: Sequence[str]) -> onnxruntime.InferenceSessio
     options.log_severity_level = 4  # its errors come as exceptions too
     threads = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # frees the cores between runs
     graph: Any = str(folder / GRAPH)
     if states:
         graph = (folder / GRAPH).read_bytes() + b"".join(map(_output, states))

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from fastapi import Depends, HTTPException, Request
 
 from xlsim_st.errors import InputError
 from xlsim_st.runtime.encoder import Encoder
+from xlsim_st.server.judging import SharedMeaning
 from xlsim_st.server.worker import SharedEncoder, Worker
 from xlsim_st.tasks.search import Index
 
@@ -43,6 +45,11 @@ class Service:
             paths += [Path(encoder.name), Path(encoder.name).resolve()]
         self._private = [path.parent for path in paths if path.parent.name]
         self.model = Path(encoder.name).resolve().name if os.path.exists(encoder.name) else encoder.name
+
+    @cached_property
+    def meaning(self) -> SharedMeaning:
+        """Made at first use, since a model without thresholds can still embed and search."""
+        return SharedMeaning(self.encoder)
 
     def index(self, name: str | None) -> Index:
         """The one of that name, or the only one."""

@@ -11,6 +11,7 @@ from xlsim_st.models.judge_file import JudgeFile
 from xlsim_st.runtime.encoder import Encoder
 from xlsim_st.runtime.judge.judge import doubts, judgements
 from xlsim_st.runtime.judge.network import project
+from xlsim_st.runtime.judge.threads import one_thread
 from xlsim_st.runtime.judge.tokens import Tokens, joined, links, tokens_of
 from xlsim_st.segment import Side
 
@@ -47,7 +48,8 @@ class Scales:
         for chunk in (new[start : start + _AT_ONCE] for start in range(0, len(new), _AT_ONCE)):
             readings = self._encoder.read([text for text, _ in chunk], self._judge.layers)
             for (text, side), (vector, states, offsets) in zip(chunk, readings, strict=True):
-                views = project(self._judge.weights, states, side)
+                with one_thread():
+                    views = project(self._judge.weights, states, side)
                 self.known[text, side] = Read(
                     text, vector, tokens_of(text, offsets, views) if len(offsets) else None
                 )

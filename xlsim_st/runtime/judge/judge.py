@@ -13,6 +13,7 @@ from xlsim_st.models.judge_file import JudgeFile
 from xlsim_st.runtime.batching import token_batches
 from xlsim_st.runtime.encoder import Encoder
 from xlsim_st.runtime.judge import network
+from xlsim_st.runtime.judge.threads import one_thread
 from xlsim_st.runtime.judge.tokens import SURE_LINKS, Tokens
 
 Inputs = tuple[Tokens, Tokens, np.ndarray]
@@ -53,7 +54,8 @@ def _chance(odds: np.ndarray) -> np.ndarray:
 def judgements(weights: network.Weights, pairs: Sequence[Inputs]) -> list[Judgement]:
     found = {}
     for rows in token_batches([sum(pair[2].shape[1:]) for pair in pairs], _BATCH_TOKENS):
-        scores = network.scores(np, weights, *network.batch([pairs[row] for row in rows]))
+        with one_thread():
+            scores = network.scores(np, weights, *network.batch([pairs[row] for row in rows]))
         for row, (pair, zh, ug) in zip(rows, zip(*scores, strict=True), strict=True):
             links = pairs[row][2]
             found[row] = Judgement(float(pair), zh[: links.shape[1]], ug[: links.shape[2]], links)

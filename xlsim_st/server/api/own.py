@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, JsonValue
 
-from xlsim_st.checks.checker import Checked
+from xlsim_st.checks.checker import Checked, Checker
 from xlsim_st.report.language import translate_finding, translate_result
 from xlsim_st.server import limits
 from xlsim_st.server.bodies import Batch, Body, Filled, Language, Words, json_router
 from xlsim_st.server.service import Served
-from xlsim_st.tasks.check import check
+from xlsim_st.tasks.check import segment_of
 from xlsim_st.tasks.search import Hit
 
 router = json_router("xlsim")
@@ -72,8 +72,9 @@ def info(service: Served) -> dict[str, Any]:
 @router.post("/check", summary="Check pairs")
 def check_pairs(body: CheckBody, service: Served) -> Checks:
     """A result for each pair, as `xlsim check --json` gives it. Spans count code points."""
-    results = check(body.pairs, service.encoder, ignore=body.ignore)
-    return Checks(results=[translate_result(result, body.lang) for result in results])
+    segments = [segment_of(pair, number) for number, pair in enumerate(body.pairs, 1)]
+    results = Checker(service.meaning, ignore=body.ignore).results(segments)
+    return Checks(results=[translate_result(result, body.lang) for _, result in results])
 
 
 def _public(hit: Hit, lang: str) -> Hit:
