@@ -7,6 +7,7 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
+from hub_card.dataset.errors import changed
 from hub_card.dataset.files import read_table
 from hub_card.dataset.written import FOLDER
 from xlsim_st.finding import Span
@@ -58,12 +59,6 @@ def _nouns(zh: str, ug: str) -> Iterator[_Noun]:
                 yield _Noun((zh.index(gloss), zh.index(gloss) + len(gloss)), word.span(), stem, case, proper)
 
 
-def _exchanged(text: str, *changes: tuple[Span, str]) -> str:
-    for (start, end), new in sorted(changes, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
-
-
 def swapped(zh: str, ug: str, rng: random.Random) -> Texts | None:
     """Two items of one list are never taken, since their order means nothing.
 
@@ -81,6 +76,6 @@ def swapped(zh: str, ug: str, rng: random.Random) -> Texts | None:
     _, one, other = max(options)
     places = (one, other), (other, one)
     return (
-        _exchanged(zh, *((place.zh, zh[slice(*noun.zh)]) for place, noun in places)),
-        _exchanged(ug, *((place.ug, _declined(noun.stem, place.case)) for place, noun in places)),
+        changed(zh, sorted((*place.zh, zh[slice(*noun.zh)]) for place, noun in places)).after,
+        changed(ug, sorted((*place.ug, _declined(noun.stem, place.case)) for place, noun in places)).after,
     )

@@ -59,7 +59,7 @@ def _lots(judge: JudgeFile, encoder: Encoder, cases: Sequence[Case]) -> Iterator
     for start in tqdm(range(0, len(cases), _AT_ONCE), desc="Reading for the judge", delay=2, disable=None):
         some = cases[start : start + _AT_ONCE]
         with TemporaryDirectory() as folder, Readings(Path(folder), encoder, judge.layers) as readings:
-            readings.fill([*texts_of(some), *(text for case in some for text in case.mended or ())])
+            readings.fill(texts_of(some))
             yield samples(some, readings, judge.weights)
 
 
