@@ -4,14 +4,17 @@ import heapq
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from xlsim_st.checks.checker import VERDICTS, Checked
 from xlsim_st.finding import Finding, Message
-from xlsim_st.formats.document import Document
 from xlsim_st.report.language import catalogue, translate
 from xlsim_st.report.lines import row_name
 from xlsim_st.report.terminal import short, side_lines
 from xlsim_st.segment import Segment
+
+if TYPE_CHECKING:  # `xlsim compare` reads no file, and need not wait for every reader
+    from xlsim_st.formats.document import Document
 
 SHOWN = 20  # pairs
 _LISTED = 10  # findings of a pair
@@ -57,7 +60,7 @@ class Terminal:
 class Summary:
     """Counts a run's results, and keeps the riskiest pairs that have findings."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: "Document") -> None:
         self.verdicts: Counter[str] = Counter()
         self.checks: Counter[str] = Counter()
         self._size, self._flagged = len(document), 0

@@ -8,9 +8,6 @@ from typing import NamedTuple
 
 PATH = Path(__file__).with_name("lexicon.tsv.gz")
 _RAISED = str.maketrans("اەېژ", "ىىىج")
-_CLUSTER = re.compile("^([بپتسفكگد])ى?(?=[رلپت][ىوۇ]....)")  # loans are spelt with that vowel and without
-_VOICING = dict(zip("تدپبكگقغ", "دتبپگكغق", strict=True))
-_DROPPING = re.compile("(?<=[^ىوۇۆۈئ])[ىۇۈ](?=[^ىوۇۆۈ]$)")
 _LONGEST_CHINESE, _MOST_STEMS = 6, 3
 # What can follow a stem, with its vowels raised. It keeps a short stem from claiming every word it starts.
 _ENDINGS = re.compile(
@@ -19,7 +16,7 @@ _ENDINGS = re.compile(
 
 
 class Lexicon(NamedTuple):
-    stems: dict[str, tuple[str, ...]]
+    stems: dict[str, tuple[str, ...]]  # in each of their forms, folded
     chinese: frozenset[str]
 
 
@@ -28,24 +25,11 @@ def folded(word: str) -> str:
     return word.translate(_RAISED)
 
 
-def _forms(stem: str) -> set[str]:
-    """A long stem may drop its last vowel, voice its last letter, or be listed as an adjective."""
-    forms = {stem, _CLUSTER.sub(r"\1", stem), _CLUSTER.sub(r"\1ى", stem)}
-    if len(stem) > 4:
-        dropped = _DROPPING.sub("", stem)
-        forms |= {dropped + vowel for vowel in "ىۇۈ" if dropped != stem}
-        forms.add(stem[:-1] + _VOICING.get(stem[-1], stem[-1]))
-    return forms | {re.sub("(?<=.{6})(?:چى|ل[ىۇۈ][قك])$", "", stem)}
-
-
 @cache
 def lexicon() -> Lexicon:
-    stems: dict[str, tuple[str, ...]] = {}
-    for line in gzip.decompress(PATH.read_bytes()).decode().splitlines():
-        stem, *chinese = line.split("\t")
-        for form in _forms(folded(stem)):
-            stems[form] = (*stems.get(form, ()), *chinese)
-    return Lexicon(stems, frozenset(word for words in stems.values() for word in words))
+    rows = (line.split("\t") for line in gzip.decompress(PATH.read_bytes()).decode().splitlines())
+    stems = {form: tuple(chinese) for form, *chinese in rows}
+    return Lexicon(stems, frozenset().union(*stems.values()))
 
 
 @lru_cache(maxsize=50_000)
