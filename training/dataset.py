@@ -8,23 +8,24 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from hub_card.dataset.builder import ChineseUyghurPairs
+from hub_card.dataset.builder import ChineseUyghurPairs, all_sources
 from hub_card.dataset.files import Files
+from hub_card.dataset.words import MISSPELLINGS
 from hub_card.dataset.written import FOLDER
 from hub_card.render import write_card
-from training.benchmark.sets import all_records
+from training.benchmark.sets import set_sentences
 from xlsim_st.atomic import require_vacant, staged
 from xlsim_st.errors import InputError
 
 
 def write_dataset(files: Files, folder: Path, name: str = "path/to/this/folder") -> None:
     """`name` is what the card tells its reader to load. The same sources give the same bytes."""
-    records = all_records(files)
+    sources = all_sources(files, set_sentences())
     sizes: dict[str, dict[str, int]] = {}
     origins: dict[str, Counter[str]] = {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
         for config in ChineseUyghurPairs.builder_configs:
-            builder = ChineseUyghurPairs(cache_dir=cache, config_name=config, records=records)
+            builder = ChineseUyghurPairs(cache_dir=cache, config_name=config, sources=sources)
             builder.download_and_prepare()
             splits = builder.as_dataset()
             (folder / config).mkdir(parents=True)
@@ -36,8 +37,10 @@ def write_dataset(files: Files, folder: Path, name: str = "path/to/this/folder")
     shutil.copytree(
         FOLDER.parent, folder / "builder", ignore=shutil.ignore_patterns("__pycache__", "card.md")
     )
-    sources = Counter((record.source.partition("/")[0], record.licence) for record in records)
-    write_card("dataset", folder, name=name, sizes=sizes, origins=origins, sources=sources)
+    records = [*sources.records, *sources.added]
+    counts = Counter((record.source.partition("/")[0], record.licence) for record in records)
+    counts["uyghureditpp", files.pins[MISSPELLINGS]["licence"]] = sizes["misspellings"]["train"]
+    write_card("dataset", folder, name=name, sizes=sizes, origins=origins, sources=counts)
 
 
 def add_source_options(parser: argparse.ArgumentParser) -> None:

@@ -99,11 +99,3 @@ def treebank(files: Files, part: str) -> list[str]:
     """The sentences of one part (train, dev or test) of the Uyghur treebank."""
     lines = files.lines(f"ud-uyghur-udt/ug_udt-ud-{part}.conllu")
     return [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
-
-
-def untranslated_uyghur(files: Files) -> list[str]:
-    return [
-        *files.lines("commonvoice/sentence-collector.txt"),
-        *files.lines("tatoeba/eng-uig/tatoeba-test-v2021-08-07.uig"),
-        *treebank(files, "train"),
-    ]

@@ -1,11 +1,13 @@
 """Interface strings of OpenHarmony, to train on, and of Firefox for Android, to test on."""
 
 import json
+import zlib
 from pathlib import Path
 
 from .catalogues import android_messages, tidy, translated
 from .files import Files
 from .records import HUMAN, Record
+from .separate import sentence_key
 
 
 def _strings(path: Path) -> dict[str, str]:
@@ -30,3 +32,14 @@ def firefox(files: Files) -> list[Record]:
             for _, zh, ug in android_messages(files.path(name.replace("-ug", "-zh-rCN")), files.path(name)):
                 found[zh, ug] = Record(zh, ug, "test", "firefox-android", pin["licence"], HUMAN)
     return list(found.values())
+
+
+def interface_strings(files: Files, split: str) -> list[Record]:
+    """OpenHarmony's that Firefox does not share. An eighth validates."""
+    tested = {sentence_key(text) for record in firefox(files) for text in record.sentences()}
+    return [
+        record
+        for record in openharmony(files)
+        if (zlib.crc32(sentence_key(record.zh).encode()) < 2**29) == (split == "validation")
+        and tested.isdisjoint(map(sentence_key, record.sentences()))
+    ]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 SPLITS = ("train", "validation", "test")
 HUMAN, RULE, MODEL = "human", "rule-made", "model-written"
+QUERY = "query"  # the kind of a variant that asks the same in other words
 
 
 class Variant(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .files import read_table
-from .records import MODEL, SPLITS, Record, Variant
+from .records import MODEL, QUERY, SPLITS, Record, Variant
 
 FOLDER = Path(__file__).with_name("written")
 LICENCE = "CC-BY-SA-4.0"
@@ -51,6 +51,14 @@ def written_records(folder: Path = FOLDER) -> Iterator[Record]:
                     zh, ug = row["zh_a"], row["ug_a"]
                     variants = [Variant(row["kind"], row["zh_b"], row["ug_b"], MODEL)]
                 yield Record(zh, ug, split, f"xlsim/{path.stem}", LICENCE, MODEL, variants)
+
+
+def written_queries() -> Iterator[Record]:
+    """Formal questions, each with a customer's words for the same need as its variant."""
+    for path in sorted((FOLDER / "queries").glob("*.tsv")):
+        for row in read_table(path):
+            query = Variant(QUERY, row["zh_query"], row["ug_query"], MODEL)
+            yield Record(row["zh"], row["ug"], "train", "xlsim/queries", LICENCE, MODEL, [query])
 
 
 def add_written_edits(by_line: dict[int, Record], path: Path) -> None:

@@ -5,11 +5,10 @@ import datasets
 import pytest
 from huggingface_hub import DatasetCard
 
+from hub_card.dataset.configs import CONFIGS
 from hub_card.dataset.separate import sentence_key
-from tests.dataset.tiny_corpora import IN_LASER, IN_TEST, tiny_corpora
+from tests.dataset.tiny_corpora import IN_LASER, IN_TEST, PAIRS, tiny_corpora
 from training import dataset
-
-CONFIGS = ("parallel", "pairs", "paper")
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +35,8 @@ def rows(folder, tmp_path_factory):
 
 
 def keys(rows, split):
-    texts = {row[side] for config in CONFIGS for row in rows[config, split] for side in ("zh", "ug")}
+    parts = [rows.get((config, split), []) for config in CONFIGS if config != "errors"]  # on real lines only
+    texts = {text for part in parts for row in part for name, text in row.items() if name[:2] in ("zh", "ug")}
     return set(map(sentence_key, texts))
 
 
@@ -69,6 +69,36 @@ def test_no_edited_row_claims_to_be_human(rows):
     assert {row["origin"] for row in train} == {"human", "rule-made", "model-written"}
     assert all(row["label"] == 1 for row in train if row["origin"] == "human")
     assert {row["licence"] for row in train if row["source"] == "ntrex"} == {"CC0-1.0"}
+
+
+def test_verses_are_tidied_and_stay_in_a_config_of_their_own(rows):
+    assert [(row["zh"], row["ug"]) for row in rows["bible", "train"]] == [
+        ("羊在山上。", "— قوي ئېگىز تاغدا.")
+    ]
+    assert {config for (config, _), part in rows.items() for row in part if row["source"] == "bible"} == {
+        "bible"
+    }
+
+
+def test_modern_strings_and_names_join_the_parallel_pairs(rows):
+    added = [
+        (row["source"], row["zh"])
+        for row in rows["parallel", "train"]
+        if row["source"] in ("openharmony", "cldr")
+    ]
+    assert added == [("openharmony", "打开手电筒"), ("cldr", "冰岛")]
+    assert [(row["wrong"], row["right"]) for row in rows["misspellings", "train"]] == [("كىتاپ", "كىتاب")]
+    assert all(
+        row["zh"] != row["zh_query"] and row["origin"] == "model-written" for row in rows["queries", "train"]
+    )
+
+
+def test_an_error_changes_the_side_that_it_names(rows):
+    assert rows["errors", "train"]
+    for row in rows["errors", "train"]:
+        kept = int(row["side"] == "zh")
+        assert row[("zh", "ug")[kept]] in {pair[kept] for pair in PAIRS}
+        assert row["spans"] and row["label"] == (row["kind"] == "same")
 
 
 def test_the_card_counts_rows_and_credits_the_sources_used(folder, rows):

@@ -7,8 +7,8 @@ import regex
 
 from hub_card.dataset import errors
 from hub_card.dataset.files import read_table
-from hub_card.dataset.records import HUMAN, MODEL, Record, Variant
-from hub_card.dataset.written import FOLDER, KINDS, add_written_edits, written_records
+from hub_card.dataset.records import HUMAN, MODEL, SPLITS, Record, Variant
+from hub_card.dataset.written import FOLDER, KINDS, add_written_edits, written_queries, written_records
 
 SETS = Path(__file__).parents[2] / "training" / "sets"
 FROZEN = {
@@ -21,8 +21,8 @@ FROZEN = {
     "test/fresh.tsv": "81dd87afad35df19df29a551e1219e9827e1136a858147fbb042f0950fa77e42",
     "sets/codes.test.tsv": "de9f2607b598339bcf1e401b056baf0710b2072a43f3e7ae998d348bdd15136f",
     "sets/codes.validation.tsv": "6757cf5810e90ccde642708a31c7e3caa9bde560b0d06ff6895d8b2cf160a862",
-    "sets/faq.test.tsv": "18676bb31ddc260b91cfd3ab878ff140ebb586f734008784ae1794c762223afb",
-    "sets/faq.validation.tsv": "746508c53931b9fa9a8c15a692002b05c11b749814e009fe1afdd0452ebc46b7",
+    "sets/faq.test.tsv": "9c843544d1966a24317871775a76814e91fe465407002a4cea39fa9c2b462e26",
+    "sets/faq.validation.tsv": "4c05f0e1a6ed469b1a31f0bb86cfb87b030ef6b59932b9a14fce1ade010e0595",
     "sets/keywords.test.tsv": "27d79d369fcff575bc53032b636bdef3be0150243be919aba22e1753eaf9ce44",
     "sets/keywords.validation.tsv": "7149d625612530b51a460bac7bec94e250a83921fe3e0d35fb7582fe75d830ba",
     "sets/quantities.test.tsv": "cc7106ac72f0c048a336e4e93d1b480b01afd329acdb09f99dcb274cd4d0f8bb",
@@ -38,12 +38,21 @@ def test_the_held_out_files_are_frozen():
 
 def test_every_table_parses_into_chinese_and_uyghur():
     records = list(written_records())
-    assert {record.source for record in records} == {f"xlsim/{path.stem}" for path in FOLDER.glob("*/*.tsv")}
-    for record in records:
+    tables = [path for split in SPLITS for path in (FOLDER / split).glob("*.tsv")]
+    assert {record.source for record in records} == {f"xlsim/{path.stem}" for path in tables}
+    for record in [*records, *written_queries()]:
         for pair in (record, *record.variants):
             assert not regex.search("[{}|]", pair.zh + pair.ug), record
             assert regex.search(r"\p{Han}", pair.zh) and not regex.search(r"\p{Arabic}", pair.zh), record
             assert regex.search(r"\p{Arabic}", pair.ug) and not regex.search(r"\p{Han}", pair.ug), record
+
+
+def test_no_business_of_the_faq_sets_is_trained_on():
+    held_out, trained = (
+        {row["domain"] for path in paths for row in read_table(path)}
+        for paths in (SETS.glob("faq.*"), FOLDER.glob("queries/*"))
+    )
+    assert held_out and trained and not held_out & trained
 
 
 def edits(paths):
@@ -71,7 +80,7 @@ def test_every_word_has_a_translation(name):
 
 
 def test_the_readme_describes_every_file():
-    named = regex.findall(r"`([\w*-]+\.(?:tsv|jsonl))`", (FOLDER / "README.md").read_text(encoding="utf-8"))
+    named = regex.findall(r"`([\w*/-]+\.(?:tsv|jsonl))`", (FOLDER / "README.md").read_text(encoding="utf-8"))
     paths = [path for path in FOLDER.rglob("*.*") if path.suffix != ".md"]
     assert not [path for path in paths if not any(map(path.match, named))]
 

@@ -1,10 +1,14 @@
 """Stand-ins for the public corpora, made of our own sentences, with a manifest of their own."""
 
 import hashlib
+import io
 import itertools
+import json
+import zipfile
 
 from hub_card.dataset.corpora import TATOEBA_TEST
 from hub_card.dataset.files import Files
+from hub_card.dataset.words import CLDR, MISSPELLINGS
 
 PEOPLE = "医生 دوختۇر|司机 شوپۇر|厨师 ئاشپەز|农民 دېھقان|邻居 قوشنا|客人 مېھمان|工人 ئىشچى|歌手 ناخشىچى"
 THINGS = "苹果 ئالما|葡萄 ئۈزۈم|西瓜 تاۋۇز|面包 بولكا|鸡蛋 تۇخۇم|核桃 ياڭاق|石榴 ئانار|胡萝卜 سەۋزە"
@@ -19,6 +23,30 @@ IN_LASER = PAIRS[-1]
 def _android(texts):
     strings = "".join(f'<string name="s{n}">{text}</string>' for n, text in enumerate(texts))
     return f"<resources>{strings}</resources>"
+
+
+def _verses(rows):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        lines = ["# Columns: book|chapter|verse|text", *(f"{row}||" for row in rows)]
+        archive.writestr(zipfile.ZipInfo("verses.txt"), "\n".join(lines))
+    return content.getvalue()
+
+
+def _supplement():
+    zh = ["1|1|1|羊 在 山 上 。", "1|1|2|? 在 水 边 。", "1|2|1|天 黑 了 。", "1|2|2|天 亮 了 。"]
+    ug = ["1|1|1|ــ قوي [ئېگىز] تاغدا.", "1|1|2|ئات سۇ بويىدا.", "1|2|1|تاڭ ئاتتى."]
+    texts = {
+        "bible/chinese_union_simp.zip": _verses(zh),
+        "bible/ug_ara.zip": _verses(ug),
+        MISSPELLINGS: "كىتاپ=كىتاب\n",
+    }
+    strings = [("打开手电筒", "قول چىراغنى ئېچىش"), IN_TEST, IN_LASER]
+    for side, (folder, code) in enumerate([("zh_CN", "zh"), ("ug", "ug")]):
+        entries = [{"name": f"s{n}", "value": pair[side]} for n, pair in enumerate(strings)]
+        texts[f"openharmony/torch/{folder}/string.json"] = json.dumps({"string": entries})
+        names = {"IS": ("冰岛", "ئىسلاندىيە")[side], "metre": ("{0}米", "{0} m")[side]}
+        texts |= {f"cldr/{code}/{name}.json": json.dumps({"main": {code: names}}) for name in CLDR}
+    return texts
 
 
 def tiny_corpora(folder):
@@ -38,10 +66,10 @@ def tiny_corpora(folder):
     for side, language in enumerate(("zh-rCN", "ug")):
         texts[f"android/shop/values-{language}/strings.xml"] = _android(pair[side] for pair in strings)
     rows = ["file\tlicence\tlocation\tsha256"]
-    for name, text in texts.items():
+    for name, text in (texts | _supplement()).items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode())
-        rows.append(f"{name}\tCC0-1.0\t{path.as_uri()}\t{hashlib.sha256(text.encode()).hexdigest()}")
+        path.write_bytes(content := text.encode() if isinstance(text, str) else text)
+        rows.append(f"{name}\tCC0-1.0\t{path.as_uri()}\t{hashlib.sha256(content).hexdigest()}")
     (folder / "manifest.tsv").write_text("\n".join(rows), encoding="utf-8")
     return Files(folder, packages=False, manifest=folder / "manifest.tsv")

@@ -10,7 +10,7 @@ import sys
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
-from hub_card.dataset import builder
+from hub_card.dataset import builder, supplement
 from tests.dataset.tiny_corpora import tiny_corpora
 from training.publish import __main__ as publish
 from training.publish import models
@@ -23,6 +23,8 @@ if __name__ == "__main__":
     files, written = tiny_corpora(Path("corpora").resolve()), list(builder.written_records())[::40]
     publish.Files = lambda *_, **__: files
     builder.written_records = lambda: written
+    words, queries = supplement.written_words()[:20], list(supplement.written_queries())[:20]
+    supplement.written_words, supplement.written_queries = lambda: words, lambda: queries
     for line in sys.stdin:
         (program, *arguments), settings = json.loads(line)
         os.environ.update(settings)

@@ -10,6 +10,7 @@ from training.benchmark.usts import Scored
 from xlsim_st.fit.thresholds import best_threshold
 
 Embed = Callable[[Sequence[str]], np.ndarray]
+DESK = 100  # questions, of four businesses
 QUAD_LABELS = np.array([True, True, False, False])
 
 
@@ -60,9 +61,14 @@ def spearman(scores: np.ndarray) -> float:
 def faq_found(
     embed: Embed, rows: Sequence[Mapping[str, str]], routes: Sequence[tuple[str, str]]
 ) -> np.ndarray:
-    """For each question, the share of routes (language asked in, language stored in) that found it."""
+    """For each question, the share of routes (language asked in, language stored in) that found it.
+
+    Each run of `DESK` rows is searched by itself.
+    """
+    desks = [rows[start : start + DESK] for start in range(0, len(rows), DESK)]
     hits = [
-        found(embed(_column(rows, f"{asked}_query")), embed(_column(rows, kept))) for asked, kept in routes
+        np.concatenate([found(embed(_column(x, f"{asked}_query")), embed(_column(x, kept))) for x in desks])
+        for asked, kept in routes
     ]
     return np.mean(hits, axis=0)
 

@@ -66,10 +66,13 @@ def _trials(kind: str, rows: Sequence[dict[str, str]], encoder: Encoder) -> Iter
 def trials(split: str, encoder: Encoder) -> list[Trial]:
     """Every query in both languages, against the Chinese rows, the Uyghur rows and both.
 
-    A fifth of the rows is held out in turn. An `away` query meets only the questions of other businesses.
+    The FAQ is that of the businesses that have keywords too. A fifth of the rows is held out in turn. An
+    `away` query meets only the questions of other businesses.
     """
     faq = read_table(_SETS / f"faq.{split}.tsv")
     for keywords in read_table(_SETS / f"keywords.{split}.tsv"):
         row = next(row for row in faq if row["zh"] == keywords["question"])
         row |= {"zh_keywords": keywords["chinese"], "ug_keywords": keywords["uyghur"]}
+    businesses = {row["domain"] for row in faq if "zh_keywords" in row}
+    faq = [row for row in faq if row["domain"] in businesses]
     return [*_trials("faq", faq, encoder), *_trials("codes", list(_codes(split)), encoder)]

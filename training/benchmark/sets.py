@@ -33,7 +33,7 @@ class Sets:
     faq: list[dict[str, str]]
 
 
-def _set_sentences() -> Iterator[str]:
+def set_sentences() -> Iterator[str]:
     for path in sorted(FOLDER.glob("*.tsv")):
         if ".train." not in path.name:
             yield from (
@@ -43,12 +43,12 @@ def _set_sentences() -> Iterator[str]:
 
 def all_records(files: Files) -> list[Record]:
     """The dataset, with nothing in its training split that these sets hold."""
-    return gather(files, _set_sentences())
+    return gather(files, set_sentences())
 
 
 def held_out_sentences(records: Sequence[Record]) -> list[str]:
     held_out = [text for record in records if record.split != "train" for text in record.sentences()]
-    return [*held_out, *_set_sentences()]
+    return [*held_out, *set_sentences()]
 
 
 def build_sets(files: Files, records: Sequence[Record], split: str) -> Sets:

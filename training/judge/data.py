@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from hub_card.dataset.corpora import flores_lines, ntrex_lines
 from hub_card.dataset.errors import written_errors
 from hub_card.dataset.files import Files
-from hub_card.dataset.modern import firefox, openharmony
+from hub_card.dataset.modern import interface_strings
 from hub_card.dataset.records import MODEL, Record
 from hub_card.dataset.separate import sentence_key
 from training.benchmark.sets import Quad, held_out_sentences
@@ -75,19 +75,10 @@ def _joined(records: Sequence[Record]) -> Iterator[Case]:
         yield from crossed(pair, [edit])
 
 
-def strings(files: Files, split: str) -> list[Record]:
-    """OpenHarmony's, which no encoder was trained on and Firefox does not share. An eighth validates."""
-    tested = {sentence_key(text) for record in firefox(files) for text in record.sentences()}
-    return [
-        record
-        for record in openharmony(files)
-        if (_lot(sentence_key(record.zh)) < 1 / 8) == (split == "validation")
-        and tested.isdisjoint(map(sentence_key, record.sentences()))
-    ]
-
-
 def _interface(files: Files) -> Iterator[Case]:
-    records = sorted(strings(files, "train"), key=lambda record: _lot(record.ug) / min(len(record.zh), 20))
+    records = sorted(
+        interface_strings(files, "train"), key=lambda record: _lot(record.ug) / min(len(record.zh), 20)
+    )
     for record in records[:_STRINGS]:
         rng = random.Random(record.ug)
         edits = [
@@ -127,7 +118,10 @@ def validation_cases(
         return [Case(*prepared(record.zh, record.ug), True) for record in chosen]
 
     lines = flores_lines(files, "validation")
-    sets = {"true/flores": true([*lines.values()]), "true/strings": true(strings(files, "validation"))}
+    sets = {
+        "true/flores": true([*lines.values()]),
+        "true/strings": true(interface_strings(files, "validation")),
+    }
     sets["true/news"] = true([r for r in records if (r.split, r.source) == ("validation", "ntrex")])
     for error in written_errors(lines, "validation", "flores"):
         case = Case(*prepared(error.zh.after, error.ug.after), error.kind == "same")

@@ -2,45 +2,38 @@
 
 import argparse
 import gzip
-import json
-from collections.abc import Iterator
+import re
 from pathlib import Path
-from typing import Any
 
 import regex
 
-from hub_card.dataset.files import Files, read_table
-from hub_card.dataset.written import FOLDER
+from hub_card.dataset.files import Files
+from hub_card.dataset.words import cldr_values, word_rows
 from xlsim_st.atomic import staged
-from xlsim_st.text.lexicon import PATH
+from xlsim_st.text.lexicon import PATH, folded
 from xlsim_st.text.spelling import LETTERS, clean
 
 _UYGHUR, _CHINESE = regex.compile(f"[{LETTERS}]{{2,}}"), regex.compile(r"\p{Han}{1,6}")
 _NAMES = ("territories", "languages", "currencies", "units")
+_CLUSTER = re.compile("^([بپتسفكگد])ى?(?=[رلپت][ىوۇ]....)")  # loans are spelt with that vowel and without
+_VOICING = dict(zip("تدپبكگقغ", "دتبپگكغق", strict=True))
+_DROPPING = re.compile("(?<=[^ىوۇۆۈئ])[ىۇۈ](?=[^ىوۇۆۈ]$)")
 
 
-def _twins(zh: Any, ug: Any) -> Iterator[tuple[str, str]]:
-    if isinstance(zh, dict) and isinstance(ug, dict):
-        for key in zh.keys() & ug.keys():
-            yield from _twins(zh[key], ug[key])
-    elif isinstance(zh, str) and isinstance(ug, str):
-        yield zh, ug
+def _forms(stem: str) -> set[str]:
+    """A long stem may drop its last vowel, voice its last letter, or be listed as an adjective."""
+    forms = {stem, _CLUSTER.sub(r"\1", stem), _CLUSTER.sub(r"\1ى", stem)}
+    if len(stem) > 4:
+        dropped = _DROPPING.sub("", stem)
+        forms |= {dropped + vowel for vowel in "ىۇۈ" if dropped != stem}
+        forms.add(stem[:-1] + _VOICING.get(stem[-1], stem[-1]))
+    return forms | {re.sub("(?<=.{6})(?:چى|ل[ىۇۈ][قك])$", "", stem)}
 
 
 def entries(files: Files) -> dict[str, set[str]]:
     """Of a Uyghur phrase, every word stands for the Chinese."""
-    pairs = [
-        (zh, row["ug"])
-        for path in FOLDER.glob("words*.tsv")
-        for row in read_table(path)
-        for zh in row["zh"].split()
-    ]
-    for name in _NAMES:
-        both = (
-            json.loads(files.path(f"cldr/{code}/{name}.json").read_bytes())["main"][code]
-            for code in ("zh", "ug")
-        )
-        pairs += _twins(*both)
+    pairs = [(zh, row["ug"]) for row in word_rows() for zh in row["zh"].split()]
+    pairs += [pair for name in _NAMES for pair in cldr_values(files, name)]
     found: dict[str, set[str]] = {}
     for zh, ug in pairs:
         for word in _UYGHUR.findall(clean(ug)) if _CHINESE.fullmatch(zh) else ():
@@ -52,7 +45,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, help="a folder that already holds the corpora")
     found = entries(Files(parser.parse_args().data_dir))
-    lines = ["\t".join([word, *sorted(chinese)]) for word, chinese in sorted(found.items())]
+    by_form: dict[str, list[str]] = {}
+    for stem, chinese in sorted(found.items()):
+        for form in _forms(folded(stem)):
+            by_form.setdefault(form, []).extend(sorted(chinese))
+    lines = ["\t".join([form, *dict.fromkeys(chinese)]) for form, chinese in sorted(by_form.items())]
     with staged(PATH) as draft:
         draft.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
     print(f"{len(found):,} stems with {sum(map(len, found.values())):,} translations")
