@@ -4,7 +4,7 @@ They are kept here, not taken from PEFT, because a shipped delta is exactly thes
 a `FrozenLinear` beside each exact layer makes a CPU step much faster.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import torch
@@ -29,6 +29,7 @@ class _AdaptedLinear(_Adapted):
     def __init__(self, layer: Any, rank: int) -> None:
         super().__init__(layer, rank)
         self.frozen = FrozenLinear(layer)
+        self.down.data *= layer.weight.any(0)  # a pruned head or neuron stays pruned
 
     def forward(self, tokens: torch.Tensor) -> torch.Tensor:
         flat = tokens.flatten(0, -2).to(self.frozen.weight.dtype)
@@ -67,15 +68,6 @@ def factors(transformer: Any) -> dict[str, torch.Tensor]:
         for name, module in _adapted(transformer)
         for side in ("up", "down")
     }
-
-
-@torch.no_grad()
-def set_factors(transformer: Any, values: Mapping[str, torch.Tensor]) -> None:
-    """Start from another model's updates, which may be of a lower rank."""
-    for name, module in _adapted(transformer):
-        up, down = values[f"{name}.up"], values[f"{name}.down"]
-        module.up[:, : len(down)] = up
-        module.down[: len(down)] = down
 
 
 @torch.no_grad()

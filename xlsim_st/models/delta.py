@@ -13,7 +13,7 @@ from xlsim_st.atomic import staged
 from xlsim_st.errors import InputError
 from xlsim_st.models.calibration import Calibration
 
-FORMAT = 1
+FORMAT = 2  # format 1 has no `heads`, `neurons`, `shift` or `fold`
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,11 @@ class Delta:
     """`tensors` holds these, of which only the first is needed:
 
     - `vocabulary`: the backbone's ids of the tokens that are kept
-    - `<layer>.up`, `<layer>.down`: a layer's weight gains their product
-    - `whitening.mean`, `whitening.matrix`
+    - `encoder.layer.<n>.heads`, `encoder.layer.<n>.neurons`: those that are kept
+    - `<layer>.up`, `<layer>.down`: a layer's weight, once pruned, gains their product
+    - `<layer>.shift`: its bias gains this
+    - `whitening.mean`, `whitening.matrix`: a linear map after the pooling
+    - `fold.mean`, `fold.matrix`: the same, in the place of the last feed-forward block
     - `head.weight`, `head.bias`: the classifier over [U;V;|U-V|]
     """
 
@@ -70,8 +73,8 @@ class Delta:
                 tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         except (SafetensorError, KeyError, ValueError) as error:
             raise InputError(f"{path} is not an xlsim delta; for a model, name its folder") from error
-        if settings["format"] != FORMAT:
-            raise InputError(f"{path}: expected format {FORMAT}, got {settings['format']}; upgrade xlsim-st")
+        if (found := settings["format"]) not in range(1, FORMAT + 1):
+            raise InputError(f"{path}: expected format {FORMAT}, got {found}; upgrade xlsim-st")
         calibration = Calibration.from_config(settings["calibration"], str(path))
         backbone = Backbone(**settings["backbone"])
         return cls(backbone, tuple(settings["layers"]), tensors, settings["prefix"], calibration)

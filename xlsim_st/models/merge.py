@@ -9,6 +9,7 @@ import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer, normalizers
 
+from xlsim_st.models import last_layer, units
 from xlsim_st.models.backbone import fetch
 from xlsim_st.models.delta import Delta
 from xlsim_st.text import spelling
@@ -67,7 +68,7 @@ def _rows(path: Path, name: str, kept: np.ndarray, width: int) -> np.ndarray:
     return rows
 
 
-def _weights(path: Path, delta: Delta, width: int) -> dict[str, np.ndarray]:
+def _backbone(path: Path, delta: Delta, width: int) -> units.Weights:
     found = []
     with safe_open(path, "np") as file:
         for match in filter(None, map(_NAME.fullmatch, file.keys())):
@@ -80,12 +81,20 @@ def _weights(path: Path, delta: Delta, width: int) -> dict[str, np.ndarray]:
                 weight = file.get_tensor(name)
             depth = delta.layers.index(int(layer)) if layer else len(delta.layers) if "pooler" in name else -1
             full = f"encoder.layer.{depth}.{module}" if layer else module
-            if kind == "weight" and (factors := delta.part(full)):
-                # In double precision, so that every machine arrives at the same fingerprint.
-                change = factors["up"].astype(np.float64) @ factors["down"].astype(np.float64)
-                weight = np.add(change, weight, out=change).astype(np.float32)
             found.append(((depth, _ORDER.index(module), kind == "bias"), f"{full}.{kind}", weight))
     return {name: weight for _, name, weight in sorted(found, key=lambda each: each[0])}
+
+
+def _update(weights: units.Weights, delta: Delta) -> None:
+    for name, weight in weights.items():
+        module, _, kind = name.rpartition(".")
+        part = delta.part(module)
+        if kind == "weight" and "up" in part:
+            # In double precision, so that every machine arrives at the same fingerprint.
+            change = part["up"].astype(np.float64) @ part["down"].astype(np.float64)
+            weights[name] = np.add(change, weight, out=change).astype(np.float32)
+        elif kind == "bias" and "shift" in part:
+            weights[name] = weight + part["shift"]
 
 
 def merge(delta: Delta) -> Merged:
@@ -95,5 +104,14 @@ def merge(delta: Delta) -> Merged:
     config.pop("_name_or_path", None)
     config |= {"vocab_size": len(kept), "num_hidden_layers": len(delta.layers)}
     tokenizer = _tokenizer(source, kept)
-    weights = _weights(source / "model.safetensors", delta, config["hidden_size"])
-    return Merged(config, weights, tokenizer, min(MAX_TOKENS, config["max_position_embeddings"]))
+    weights = _backbone(source / "model.safetensors", delta, config["hidden_size"])
+    for layer, kind in units.blocks(config):
+        if (chosen := delta.tensors.get(f"{layer}.{kind}")) is not None:
+            units.keep(weights, layer, kind, units.channels(chosen, units.unit_size(config, kind)))
+    _update(weights, delta)
+    if linear := delta.part("fold"):
+        last_layer.fold(weights, f"encoder.layer.{len(delta.layers) - 1}", **linear)
+        config["hidden_dropout_prob"] = 0.0  # in fine-tuning it would drop that block's constant channels
+    config["intermediate_size"] = max(len(x) for name, x in weights.items() if "intermediate" in name)
+    max_tokens = min(MAX_TOKENS, config["max_position_embeddings"])
+    return Merged(config, units.padded(weights, config), tokenizer, max_tokens)

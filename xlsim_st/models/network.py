@@ -1,12 +1,14 @@
 """A model as plain arrays: all that its ONNX graph is written from."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from xlsim_st.errors import InputError
+from xlsim_st.models import units
 from xlsim_st.models.calibration import Calibration
 from xlsim_st.models.delta import Delta
 from xlsim_st.models.fingerprint import PROBES, digest, fingerprint, stored_calibration
@@ -58,12 +60,16 @@ class Network:
     fingerprint: str
     calibration: Calibration
 
-    @property
-    def heads(self) -> int:
-        return int(self.config["num_attention_heads"])
+    @cached_property
+    def _live(self) -> units.Weights:
+        return units.live(self.weights, self.config)
 
     def part(self, module: str) -> tuple[np.ndarray, np.ndarray]:
-        return self.weights[f"{module}.weight"], self.weights[f"{module}.bias"]
+        """Its weight and bias, without the heads and neurons that were pruned."""
+        return self._live[f"{module}.weight"], self._live[f"{module}.bias"]
+
+    def heads(self, attention: str) -> int:
+        return len(self.part(f"{attention}.query")[1]) // units.unit_size(self.config, "heads")
 
     def layers(self) -> list[str]:
         return [f"encoder.layer.{number}" for number in range(self.config["num_hidden_layers"])]

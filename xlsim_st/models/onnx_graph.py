@@ -67,7 +67,8 @@ class Graph(Int8Graph):
         tokens = self.quantize(states, self._spreads[f"{name}.query"])
         padded = [self.apply("Gather", self.product(tokens, weight), self._rows) for weight in weights]
         inputs = *padded, np.concatenate(biases), self._mask
-        context = self.apply("MultiHeadAttention", *inputs, num_heads=self.network.heads, domain=RUNTIME)
+        heads = self.network.heads(name)
+        context = self.apply("MultiHeadAttention", *inputs, num_heads=heads, domain=RUNTIME)
         return self.apply("Gather", self.apply("Flatten", context, axis=2), self._real)
 
     def _layer(self, name: str, states: str, output: str) -> str:

@@ -36,8 +36,9 @@ def spreads(network: Network) -> dict[str, np.ndarray]:
     words = network.weights["embeddings.word_embeddings.weight"][ids]
     states = norm("embeddings.LayerNorm", words + network.positions()[places])
     for layer in network.layers():
+        heads = network.heads(f"{layer}.attention.self")
         query, key, value = (
-            np.stack(np.split(dense(f"{layer}.attention.self.{name}", states), network.heads, axis=1))
+            np.stack(np.split(dense(f"{layer}.attention.self.{name}", states), heads, axis=1))
             for name in ("query", "key", "value")
         )
         scores = query @ key.transpose(0, 2, 1) / key.shape[2] ** 0.5
