@@ -34,16 +34,16 @@ def release(args: argparse.Namespace) -> None:
         parent = args.out / f"{recipe.parent}.safetensors" if recipe.parent else None
         if parent and not parent.exists():
             raise InputError(f"{name} starts from {parent}: train {recipe.parent} first")
-        model = train(recipe, groups, args.work, parent)
+        student = train(recipe, groups, args.work, parent)
         if name in NAMES:
-            delta = to_delta(model, recipe, sample, parent)
-            encoder = quick_encoder(delta, args.work / name / "merged")
+            delta = to_delta(student, recipe, sample)
+            encoder = quick_encoder(delta, args.work / name / "uncalibrated.safetensors")
             calibration = calibrate(encoder, delta.calibration, sets, sets.pools["strings"] + android)
             replace(delta, calibration=calibration).save(args.out / f"{name}.safetensors")
             table, found = "validation", validation.figures(encoder, sets)
         else:
             few = validation.reduced(sets)
-            table, found = "ablations", validation.figures(validation.embed_sets(model, few), few)
+            table, found = "ablations", validation.figures(validation.embed_sets(student.model, few), few)
         figures.write(table, figures.read(table, args.results) | {name: found}, args.results)
         print(name, *(f"{key} {value}" for key, value in found.items()), sep="  ", flush=True)
 

@@ -21,31 +21,35 @@ class Recipe:
     layers: int  # lowest layers kept
     rank: int
     word_rank: int
+    dimensions: int  # that the linear map gives; the vector's others are 0
     topic_dimensions: int  # held to the teacher; the others are free to carry meaning
-    shrinkage: float  # of the whitening of the teacher's vectors
-    paraphraser: dict[str, str]  # name and revision of a second teacher, for graded similarity
-    paraphrase_weight: float  # its say beside the backbone's
+    teachers: list[dict[str, str]]  # the name and revision of each
+    shrinkage: float  # of the whitening of the teachers' vectors
     passes: dict[str, float]  # how often each group of lessons is seen
     scale: float  # multiplies every entry of `passes`
+    mined: list[str]  # the groups whose lessons are dealt with their nearest rivals
     step_tokens: int
     learning_rate: float
     map_learning_rate: float  # of the last linear map
+    kept_share: float = 1.0  # of the multiplications in heads and neurons; the rest are pruned
+    repair_rank: int = 128  # of the update by which a pruned block makes up for its loss
+    shallow: float = 0.0  # the share of steps in which only the upper half of the layers learns, to save time
     loss: LossWeights = field(default_factory=LossWeights)
     meaning_scale: float = 1.0  # applied to the free dimensions after training: meaning against search
     parent: str | None = None  # the recipe whose result is this one's start and its teacher
-    thinning: int = 1  # every nth lesson only, to spare the teacher's time
-    whitening: bool = True
     prefix: bool = False
     head: bool = False
     flood_level: float | None = None
     ascent_ratio: float | None = None  # backstitch's ε2 / ε1
     adversarial: float | None = None  # length of the push given to a sentence's input vectors
-    second_round: "Recipe | None" = None  # trains on from this one's result, with the same teacher
+    drawn: float = 1.0  # the share of the passes that steps are dealt from
+    steps: int | None = None  # at most
+    second_round: "Recipe | None" = None  # trains on from this one's result, with its teacher and lessons
 
 
 def _overlaid(table: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     merged = {key: table.get(key, {}) | changes.get(key, {}) for key in ("passes", "loss")}
-    return table | {"second_round": None} | changes | merged
+    return table | {"second_round": None, "drawn": 1.0, "steps": None} | changes | merged
 
 
 def _recipe(name: str, table: dict[str, Any]) -> Recipe:

@@ -1,8 +1,9 @@
 """One recipe's training, resumed where it stopped."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,15 @@ import torch
 from training.release.adversarial import AdversarialTrainer
 from training.release.curriculum import place
 from training.release.recipe import Recipe
-from training.release.start import first_model
-from training.release.targets import Teacher
+from training.release.rivals import Placed, with_rivals
+from training.release.start import Student, first_model
+from training.release.teacher import stored_vectors
 from xlsim_st.fit.adapter_trainer import lesson_trainer
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.fit.plan import deal
-from xlsim_st.models.delta import Delta
 
 Groups = Mapping[str, Sequence[Lesson]]
+_WARMUP = 20  # steps
 
 
 def _optimizer(model: Any, recipe: Recipe) -> torch.optim.Optimizer:
@@ -32,47 +34,61 @@ def _optimizer(model: Any, recipe: Recipe) -> torch.optim.Optimizer:
     return torch.optim.AdamW(settings, betas=(0.9, 0.98), weight_decay=0, fused=True)
 
 
-def _round(
-    model: Any,
-    teacher: Teacher,
-    free: Sequence[int],
-    recipe: Recipe,
-    groups: Groups,
-    work: Path,
-    start: bytes,
-) -> bytes:
-    """`start` identifies the weights before the round, and the result those after it."""
-    plan = deal(place(groups, recipe.passes, recipe.scale, recipe.seed), model.tokenizer, recipe.step_tokens)
+def _round(student: Student, recipe: Recipe, placed: Sequence[Placed], before: Path) -> Path:
+    """Each folder's name identifies weights: `before` those that it starts from, the result its own."""
+    model = student.model
+    model.transformers_model.encoder.shallow = recipe.shallow
+    plan = deal(placed, model.tokenizer, recipe.step_tokens)[: recipe.steps]
     settings = replace(recipe, meaning_scale=1, second_round=None)
-    identity = hashlib.sha256(repr((settings, plan)).encode() + start)
+    identity = hashlib.sha256(repr((settings, plan, before.name)).encode())
+    folder = before.with_name(identity.hexdigest()[:12])
     arguments = {
-        "output_dir": str(work / recipe.name / identity.hexdigest()[:12]),
+        "output_dir": str(folder),
         "learning_rate": recipe.learning_rate,
+        "lr_scheduler_type": "constant_with_warmup" if recipe.second_round else "linear",
+        "warmup_steps": min(_WARMUP, len(plan) // 8),
         "seed": recipe.seed,
-        "save_steps": 50,
+        "save_steps": 25,
         "logging_steps": 25,
     }
     options: dict[str, Any] = {
         "optimizers": (_optimizer(model, recipe), None),
         "flood_level": recipe.flood_level,
-        "free": free,
+        "free": student.start.calibration.meaning_dimensions,
     }
     if recipe.ascent_ratio:
         options["ascent_rate"] = recipe.ascent_ratio * recipe.learning_rate
     if recipe.adversarial:
         options |= {"trainer_class": AdversarialTrainer, "push": recipe.adversarial}
-    lesson_trainer(model, plan, teacher, recipe.loss, arguments, **options).train(resume_from_checkpoint=True)
-    return identity.digest()
+    trainer = lesson_trainer(model, plan, student.teacher, recipe.loss, arguments, **options)
+    trainer.train(resume_from_checkpoint=True)
+    return folder
 
 
-def train(recipe: Recipe, groups: Groups, work: Path, parent: Path | None) -> Any:
-    """The trained model, with its adapters still apart from its weights."""
-    groups = {name: lessons[:: recipe.thinning] for name, lessons in groups.items()}
+def _mined(
+    placed: Sequence[Placed], wanted: set[Lesson], embed: Callable[[list[str]], torch.Tensor]
+) -> list[Placed]:
+    chosen, others = ([item for item in placed if (item[1] in wanted) == x] for x in (True, False))
+    texts = [lesson.sentences[1].text for _, lesson in chosen]
+    return [*others, *(with_rivals(chosen, embed(texts)) if chosen else ())]
+
+
+def train(recipe: Recipe, groups: Groups, work: Path, parent: Path | None) -> Student:
+    """The trained model, with its adapters still apart from its weights.
+
+    The teacher finds the first round's rivals, and the model itself the second's.
+    """
     placed = place(groups, recipe.passes, recipe.scale, recipe.seed)
-    taught = [lesson for _, lesson in placed] if parent else [x for group in groups.values() for x in group]
-    model, teacher = first_model(recipe, taught, work, parent)
-    free = Delta.load(parent).calibration.meaning_dimensions if parent else ()
-    start = _round(model, teacher, free, recipe, groups, work, parent.read_bytes() if parent else b"")
-    if recipe.second_round:
-        _round(model, teacher, free, replace(recipe.second_round, seed=recipe.seed + 1), groups, work, start)
-    return model
+    student = first_model(recipe, [lesson for _, lesson in placed], work, parent)
+    rows, bank = student.teacher
+    wanted = {lesson for name in recipe.mined for lesson in groups.get(name, ())}
+    start = work / recipe.name / hashlib.sha256(parent.read_bytes() if parent else b"").hexdigest()[:12]
+    drawn = [item for item in placed if item[0] < recipe.drawn]
+    first = _round(student, recipe, _mined(drawn, wanted, lambda x: bank[[rows[text] for text in x]]), start)
+    if second := recipe.second_round:
+        known = {lesson for _, lesson in placed}
+        groups = {name: [lesson for lesson in group if lesson in known] for name, group in groups.items()}
+        placed = place(groups, second.passes, second.scale, recipe.seed + 1)
+        own = partial(stored_vectors, first, load=lambda: student.model)
+        _round(student, second, _mined(placed, wanted, own), first)
+    return student

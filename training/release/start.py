@@ -1,27 +1,37 @@
 """The model before its first step, and the teacher's vectors that it is held to."""
 
-from collections.abc import Sequence
+import hashlib
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from sentence_transformers.sentence_transformer.modules import Dense, Normalize
 
+from training.release.pruning import observed, pruned
 from training.release.recipe import Recipe
-from training.release.targets import Teacher, backbone_teacher, parent_teacher, ridge
+from training.release.shapes import lean_model
+from training.release.targets import Teacher, parent_teacher, public_teacher, ridge
+from training.release.teacher import stored_vectors
 from training.release.vocabulary import kept_tokens
-from xlsim_st.fit.forward import embed_texts
 from xlsim_st.fit.lessons import Lesson
-from xlsim_st.fit.lora import add_adapters, set_factors
-from xlsim_st.models.assemble import assemble, torch_part
+from xlsim_st.fit.lora import add_adapters
 from xlsim_st.models.backbone import fetch
 from xlsim_st.models.delta import Delta
 from xlsim_st.modules.fusion_head import FusionHead
 from xlsim_st.modules.whitening import Whitening
 
 _FREE_SIZE = 0.35  # the first length of the free dimensions, beside the held ones
-_MAP_SAMPLE = 8000
+_MAP_SAMPLE, _PRUNING_SAMPLE = 7000, 3500
+
+
+class Student(NamedTuple):
+    model: Any
+    start: Delta  # what the model's adapters are added to
+    teacher: Teacher
 
 
 def untrained(recipe: Recipe) -> Delta:
@@ -29,16 +39,22 @@ def untrained(recipe: Recipe) -> Delta:
     return Delta(recipe.backbone, tuple(range(recipe.layers)), {"vocabulary": vocabulary}, recipe.prefix)
 
 
-def _append_map(model: Any, pooled: torch.Tensor, targets: torch.Tensor) -> None:
+def _first_map(pooled: torch.Tensor, targets: torch.Tensor, size: int) -> tuple[Whitening, torch.Tensor]:
     """A fixed whitening, then a trainable map that starts as the ridge regression onto `targets`."""
-    size = pooled.shape[1]
-    whitening = Whitening(size, shrinkage=0.5).fit(pooled)
+    width = pooled.shape[1]
+    whitening = Whitening(width, shrinkage=0.5).fit(pooled)
     held = torch.linalg.solve(whitening.matrix, ridge(pooled - whitening.mean, targets))
-    held *= size**0.5 / held.norm()
-    free = torch.randn(size, size - held.shape[1])
+    held *= width**0.5 / held.norm()
+    free = torch.randn(width, size - held.shape[1])
     whitened = (pooled[:4096] - whitening.mean) @ whitening.matrix
     free *= _FREE_SIZE * (whitened @ held).norm() / (whitened @ free).norm().clamp(min=1e-9)
-    _append(model, whitening, torch.cat([held, free], dim=1))
+    return whitening, torch.cat([held, free], dim=1)
+
+
+def _inherited_map(linear: Mapping[str, np.ndarray]) -> tuple[Whitening, torch.Tensor]:
+    whitening = Whitening(*linear["matrix"].shape)
+    whitening.load_state_dict({name: torch.from_numpy(x) for name, x in linear.items()})
+    return whitening, torch.eye(whitening.output_dimension)
 
 
 def _append(model: Any, whitening: Whitening, weight: torch.Tensor) -> None:
@@ -46,34 +62,65 @@ def _append(model: Any, whitening: Whitening, weight: torch.Tensor) -> None:
     model.append(
         Dense(*weight.shape, bias=False, activation_function=None, init_weight=weight.T.contiguous())
     )
-
-
-def first_model(
-    recipe: Recipe, lessons: Sequence[Lesson], work: Path, parent: Path | None
-) -> tuple[Any, Teacher]:
-    torch.manual_seed(recipe.seed)
-    model = assemble(untrained(recipe), work / recipe.name / "backbone", device=None)
-    del model[-1]
-    add_adapters(model.transformers_model, recipe.rank, recipe.word_rank)
-    inherited = Delta.load(parent) if parent else None
-    if inherited:
-        set_factors(model.transformers_model, {k: torch.tensor(x) for k, x in inherited.tensors.items()})
-    if parent:
-        teacher = parent_teacher(parent, lessons, work)
-    else:
-        teacher, pooled = backbone_teacher(recipe, lessons, work)
-    rows, bank = teacher
-    if inherited and len(inherited.layers) == recipe.layers:
-        whitening = Whitening(model.get_embedding_dimension())
-        whitening.load_state_dict(torch_part(inherited, "whitening"))
-        _append(model, whitening, torch.eye(whitening.output_dimension))
-    elif recipe.whitening:
-        texts = list(rows)
-        if parent:
-            texts = texts[:: max(len(texts) // _MAP_SAMPLE, 1)]
-            pooled = embed_texts(model, texts, "Fitting the first map")
-        _append_map(model, pooled, bank[[rows[text] for text in texts]])
     model.append(Normalize())
+
+
+def _adapted(start: Delta, recipe: Recipe, work: Path) -> Any:
+    model = lean_model(start, work / recipe.name / "backbone")
+    torch.manual_seed(recipe.seed)
+    add_adapters(model.transformers_model, recipe.rank, recipe.word_rank)
+    return model
+
+
+def _name(start: Delta, *more: object) -> str:
+    arrays = [(name, hashlib.sha256(x.tobytes()).digest()) for name, x in sorted(start.tensors.items())]
+    return hashlib.sha256(
+        repr((start.backbone, start.layers, start.prefix, arrays, more)).encode()
+    ).hexdigest()[:12]
+
+
+def _mapped(
+    start: Delta, recipe: Recipe, teacher: Teacher, texts: Sequence[str], work: Path, size: int
+) -> Any:
+    rows, bank = teacher
+    model = _adapted(start, recipe, work)
+    pooled = stored_vectors(work / "untrained" / _name(start), texts, lambda: model)
+    _append(model, *_first_map(pooled, bank[[rows[text] for text in texts]], size))
+    return model
+
+
+def _pruned(start: Delta, recipe: Recipe, teacher: Teacher, texts: Sequence[str], work: Path) -> Delta:
+    path = work / recipe.name / f"{_name(start, recipe.kept_share, recipe.repair_rank, texts)}.safetensors"
+    if not path.exists():
+        model = _mapped(start, recipe, teacher, texts, work, recipe.topic_dimensions)
+        blocks = observed(model, texts)
+        pruned(start, blocks, recipe.kept_share, recipe.repair_rank).save(path)
+    return Delta.load(path)
+
+
+def _from_backbone(recipe: Recipe, lessons: Sequence[Lesson], work: Path) -> Student:
+    teacher = public_teacher(recipe, lessons, work)
+    known = sorted(teacher[0])
+    texts = random.Random(0).sample(known, min(len(known), _MAP_SAMPLE))
+    start = untrained(recipe)
+    if recipe.kept_share < 1:
+        start = _pruned(start, recipe, teacher, texts[:_PRUNING_SAMPLE], work)
+    return Student(_mapped(start, recipe, teacher, texts, work, recipe.dimensions), start, teacher)
+
+
+def _from_parent(recipe: Recipe, lessons: Sequence[Lesson], work: Path, parent: Path) -> Student:
+    inherited = Delta.load(parent)
+    tensors = {name: x for name, x in inherited.tensors.items() if not name.startswith("fold.")}
+    start = replace(inherited, tensors=tensors, prefix=recipe.prefix)
+    model = _adapted(start, recipe, work)
+    _append(model, *_inherited_map(inherited.part("fold")))
+    rows, bank = parent_teacher(parent, lessons, work)
+    return Student(model, start, (rows, bank[:, : recipe.dimensions]))
+
+
+def first_model(recipe: Recipe, lessons: Sequence[Lesson], work: Path, parent: Path | None) -> Student:
+    student = _from_parent(recipe, lessons, work, parent) if parent else _from_backbone(recipe, lessons, work)
     if recipe.head:
-        model.append(FusionHead(model.get_embedding_dimension()))
-    return model.to(model.device), teacher
+        student.model.append(FusionHead(student.model.get_embedding_dimension()))
+    student.model.to(student.model.device)
+    return student

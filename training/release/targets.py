@@ -1,16 +1,16 @@
 """The vectors that a model is held to while it learns."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from sentence_transformers import SentenceTransformer
 from torch.nn.functional import normalize
-from transformers import AutoConfig
 
 from training.release.recipe import Recipe
-from training.release.teacher import backbone_vectors, stored_vectors
+from training.release.teacher import stored_vectors
 from xlsim_st.fit.frozen import freeze_encoder
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.models import shipped
@@ -19,6 +19,8 @@ from xlsim_st.modules.whitening import Whitening
 
 Teacher = tuple[Mapping[str, int], torch.Tensor]
 _RIDGE = 0.01
+_TOWARDS = 0.2  # how much of a paraphrase's vector is added to a sentence's own
+_SENTENCE = 30  # characters. A shorter text has less say in the whitening, or words would outvote sentences.
 
 
 def ridge(centred: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
@@ -28,8 +30,10 @@ def ridge(centred: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
     return torch.linalg.solve(scatter + penalty, centred.T @ targets)
 
 
-def _whitened(vectors: torch.Tensor, dimensions: int | None, shrinkage: float) -> torch.Tensor:
-    whitening = Whitening(vectors.shape[1], dimensions, shrinkage).fit(vectors)
+def _whitened(
+    vectors: torch.Tensor, fitted: torch.Tensor, size: int | None, shrinkage: float
+) -> torch.Tensor:
+    whitening = Whitening(vectors.shape[1], size, shrinkage).fit(vectors[fitted])
     return normalize((vectors - whitening.mean) @ whitening.matrix)
 
 
@@ -38,57 +42,39 @@ def _frozen(model: Any) -> Any:
     return model
 
 
-def _anchors(lessons: Sequence[Lesson]) -> list[tuple[str, str]]:
-    """The unedited pairs. An untranslated sentence is paired with itself."""
-    pairs: list[tuple[str, str]] = []
+def _public(name: str, revision: str | None) -> Any:
+    return _frozen(SentenceTransformer(name, revision=revision, token=False))
+
+
+def public_vectors(model: Mapping[str, Any], texts: Sequence[str], work: Path) -> torch.Tensor:
+    """`model` has a `name`, and may have a `revision`."""
+    folder = work / "teacher" / Path(model["name"]).name
+    return normalize(stored_vectors(folder, texts, partial(_public, model["name"], model.get("revision"))))
+
+
+def joined_view(views: Sequence[torch.Tensor], lengths: Sequence[int], recipe: Recipe) -> torch.Tensor:
+    """The teachers' vectors of the same texts, each whitened, side by side, in their strongest directions."""
+    draws = torch.rand(len(lengths), generator=torch.Generator().manual_seed(0))
+    fitted = draws * _SENTENCE < torch.tensor(lengths)
+    joined = torch.cat([_whitened(view, fitted, None, recipe.shrinkage) for view in views], dim=1)
+    return _whitened(joined, fitted, recipe.topic_dimensions, shrinkage=1)
+
+
+def public_teacher(recipe: Recipe, lessons: Sequence[Lesson], work: Path) -> Teacher:
+    """Both sides of an unedited pair are held to what the recipe's teachers make of its Chinese."""
+    chinese: dict[str, str] = {}  # of each sentence
     for lesson in lessons:
-        texts = [sentence.text for sentence in lesson.sentences]
-        pairs.append((texts[0], texts[:2][-1]))
-        if lesson.similarity is not None:
-            pairs.append((texts[2], texts[3]))
-    return list(dict.fromkeys(pairs))
-
-
-def _paraphrase_view(
-    recipe: Recipe, pairs: Sequence[tuple[str, str]], means: torch.Tensor, work: Path
-) -> torch.Tensor:
-    """Each pair as a paraphrase model sees its Chinese. For Uyghur alone it is guessed from `means`."""
-    name, revision = recipe.paraphraser["name"], recipe.paraphraser.get("revision")
-    chinese = [zh for zh, ug in pairs if zh != ug]
-    folder = work / "teacher" / Path(name).name
-    seen = stored_vectors(
-        folder, chinese, lambda: _frozen(SentenceTransformer(name, revision=revision, token=False))
-    )
-    seen = _whitened(normalize(seen), None, recipe.shrinkage)
-    translated = torch.tensor([zh != ug for zh, ug in pairs])
-    centred = means - means.mean(0)
-    view = normalize(centred @ ridge(centred[translated], seen))
-    view[translated] = seen
-    return view
-
-
-def backbone_teacher(recipe: Recipe, lessons: Sequence[Lesson], work: Path) -> tuple[Teacher, torch.Tensor]:
-    """Both sides of a pair are held to their mean, which is nearer the truth than either side's own vector.
-
-    Also returns the untrained model's pooled vector of each of the teacher's sentences.
-    """
-    pairs = _anchors(lessons)
-    texts = [text for pair in pairs for text in pair]
-    output, penultimate, last = backbone_vectors(work, recipe.backbone.name, texts)
-    depth = AutoConfig.from_pretrained(
-        recipe.backbone.name, revision=recipe.backbone.revision, token=False
-    ).num_hidden_layers
-    pooled = {depth: last, depth - 1: penultimate}[recipe.layers]
-    means = pooled.unflatten(0, (-1, 2)).mean(1)
-    if recipe.whitening:
-        views = [normalize(_whitened(output, None, recipe.shrinkage).unflatten(0, (-1, 2)).mean(1))]
-        if recipe.paraphrase_weight:
-            views.append(recipe.paraphrase_weight * _paraphrase_view(recipe, pairs, means, work))
-        bank = _whitened(torch.cat(views, dim=1), recipe.topic_dimensions, shrinkage=1)
-    else:
-        bank = normalize(means)
-    places = {text: place for place, text in enumerate(texts)}
-    return ({text: place // 2 for text, place in places.items()}, bank), pooled[list(places.values())]
+        texts = [sentence.text for sentence in lesson.sentences[: 2 if lesson.similarity is None else 4]]
+        chinese |= {text: texts[at - at % 2] for at, text in enumerate(texts)}
+    rows = {text: row for row, text in enumerate(sorted(set(chinese.values())))}
+    views = [public_vectors(model, list(rows), work) for model in recipe.teachers]
+    own = joined_view(views, list(map(len, rows)), recipe)
+    bank = own.clone()
+    for lesson in lessons:
+        if (lesson.similarity or 0) >= recipe.loss.true_above:
+            pair = [rows[chinese[lesson.sentences[at].text]] for at in (0, 2)]
+            bank[pair] = normalize(own[pair] + _TOWARDS * own[pair[::-1]])
+    return {text: rows[zh] for text, zh in chinese.items()}, bank
 
 
 def parent_teacher(parent: Path, lessons: Sequence[Lesson], work: Path) -> Teacher:

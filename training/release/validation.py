@@ -16,14 +16,16 @@ def reduced(sets: Sets) -> Sets:
     """Without the long sentences, which would take longer to measure than a short run takes to train."""
     quads = {name: group for name, group in sets.quads.items() if name != "flores"}
     pools = {"flores": sets.pools["flores"][:20], "strings": sets.pools["strings"][:600]}
-    return replace(sets, quads=quads, pools=pools, usts=sets.usts[::8])
+    return replace(sets, quads=quads, pools=pools, usts=sets.usts[::4])
 
 
 def sentences(sets: Sets) -> list[str]:
     quads = [text for group in sets.quads.values() for quad in group for text in quad[1:]]
     pools = [text for pair in [*sets.pools["strings"], *sets.pools["flores"]] for text in pair]
     faq = [text for row in sets.faq for name, text in row.items() if name[:2] in ("zh", "ug")]
-    return list(dict.fromkeys([*quads, *pools, *faq, *(text for pair in sets.usts for text in pair[:2])]))
+    return list(
+        dict.fromkeys([*quads, *pools, *faq, *(text for pair in sets.usts[::2] for text in pair[:2])])
+    )
 
 
 def lookup(texts: Sequence[str], vectors: np.ndarray) -> Embed:
@@ -41,7 +43,7 @@ def figures(embed: Embed, sets: Sets) -> dict[str, float]:
         "meaning": np.average(list(shares.values()), weights=[len(quads) for quads in sets.quads.values()]),
         "flores_top1": measures.found_both_ways(embed, sets.pools["flores"]).mean(),
         "strings_top1": measures.found_both_ways(embed, sets.pools["strings"]).mean(),
-        "usts": measures.spearman(measures.graded_scores(embed, sets.usts)),
+        "usts": measures.spearman(measures.graded_scores(embed, sets.usts[::2])),
         "faq_across": measures.faq_found(embed, sets.faq, measures.ACROSS).mean(),
         "faq_uyghur": measures.faq_found(embed, sets.faq, measures.WITHIN_UYGHUR).mean(),
     }

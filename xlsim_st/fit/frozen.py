@@ -21,11 +21,9 @@ def has_fast_bfloat16(device: torch.device) -> bool:
 class _IntegerMatrix:
     """Multiplies rows by the transpose of `weight`, in integers."""
 
-    def __init__(self, weight: torch.Tensor, sample: torch.Tensor) -> None:
-        # A few channels of a transformer are far larger than the rest; the weight takes over half of that.
-        spread = sample.abs().amax(0)
-        self.balance = spread.clamp(min=max(float(spread.median()), 1e-12)).rsqrt()
-        weight = (weight / self.balance).contiguous()
+    def __init__(self, weight: torch.Tensor, balance: torch.Tensor | None = None) -> None:
+        self.balance = balance
+        weight = (weight if balance is None else weight / balance).contiguous()
         scales = weight.abs().amax(1).double().clamp(min=1e-12) / 127
         with warnings.catch_warnings(action="ignore"):
             integers = torch.quantize_per_channel(
@@ -34,22 +32,29 @@ class _IntegerMatrix:
         self.packed = torch.ops.quantized.linear_prepack(integers, None)
 
     def __call__(self, rows: torch.Tensor) -> torch.Tensor:
-        rows = rows * self.balance
+        rows = rows if self.balance is None else rows * self.balance
         size = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-30)
-        return torch.ops.quantized.linear_dynamic(rows.div_(size), self.packed, True).mul_(size)
+        rows = rows / size if self.balance is None else rows.div_(size)
+        return torch.ops.quantized.linear_dynamic(rows, self.packed, True).mul_(size)
+
+
+def _balance(sample: torch.Tensor) -> torch.Tensor:
+    """A few channels of a transformer are far larger than the rest; the weight takes over half of that."""
+    spread = sample.abs().amax(0)
+    return spread.clamp(min=max(float(spread.median()), 1e-12)).rsqrt()
 
 
 class _IntegerProduct(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, rows: torch.Tensor, layer: "FrozenLinear") -> torch.Tensor:
         ctx.layer = layer
-        layer.ahead = layer.ahead or _IntegerMatrix(layer.weight, rows)
+        layer.ahead = layer.ahead or _IntegerMatrix(layer.weight, _balance(rows))
         return layer.ahead(rows).add_(layer.bias)
 
     @staticmethod
     def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None]:
         layer = ctx.layer
-        layer.back = layer.back or _IntegerMatrix(layer.weight.T, torch.ones_like(gradient[:1]))
+        layer.back = layer.back or _IntegerMatrix(layer.weight.T)
         return layer.back(gradient), None
 
 

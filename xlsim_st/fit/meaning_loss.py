@@ -21,8 +21,10 @@ class LossWeights:
     bank: float = 0.5  # and ranking the teacher's whole bank as the teacher does
     layout: float = 10.0  # the teacher's cosines between sentences of different lessons
     graded: float = 2.0  # the given cosine between graded sentences
+    paraphrase: float = 1.0  # and a paraphrase first among the sentences of other lessons
     softmax: float = 1.0  # the paper's classifier, when the model has one
     bank_margin: float = 0.1  # the lead that a sentence's own entry must have in the bank
+    plain: float = 1.0  # in the verdicts, the say of a true pair that has no changed twin to cancel against
     true_above: float = 0.65
     changed_below: float = 0.5
 
@@ -66,7 +68,8 @@ class MeaningLoss(torch.nn.Module):
         changed = together & ~same & across & ~graded & (meaning[:, None] * meaning == 0)
         terms = {
             "verdict": self._verdict(cosines, true, changed),
-            "ranking": self._ranking(cosines, true, across & ~true & ~graded),
+            "ranking": self._ranking(cosines, true, across & ~true & ~graded, _MARGIN),
+            "paraphrase": self._ranking(cosines, graded & (grade >= self.weights.true_above), ~together, 0),
             "graded": _mean((cosines - grade).square(), graded),
             **self._held(vectors, cosines, teacher_row.long(), ~together),
         }
@@ -84,11 +87,14 @@ class MeaningLoss(torch.nn.Module):
     def _verdict(self, cosines: torch.Tensor, true: torch.Tensor, changed: torch.Tensor) -> torch.Tensor:
         too_low = functional.softplus(_SHARPNESS * (self.weights.true_above - cosines))
         too_high = functional.softplus(_SHARPNESS * (cosines - self.weights.changed_below))
-        return _mean(too_low, true) + _mean(too_high, changed)
+        say = true * torch.where(changed.any(1, keepdim=True), 1, self.weights.plain)
+        return (too_low * say).sum() / say.sum().clamp(min=1) + _mean(too_high, changed)
 
-    def _ranking(self, cosines: torch.Tensor, true: torch.Tensor, rivals: torch.Tensor) -> torch.Tensor:
+    def _ranking(
+        self, cosines: torch.Tensor, true: torch.Tensor, rivals: torch.Tensor, margin: float
+    ) -> torch.Tensor:
         best_rival = (_SCALE * cosines).masked_fill(~rivals, -1e4).logsumexp(1, keepdim=True)
-        return _mean(functional.softplus(best_rival - _SCALE * (cosines - _MARGIN)), true)
+        return _mean(functional.softplus(best_rival - _SCALE * (cosines - margin)), true)
 
     def _held(
         self, vectors: torch.Tensor, cosines: torch.Tensor, rows: torch.Tensor, apart: torch.Tensor
