@@ -16,7 +16,7 @@ from training.benchmark.quality import LENGTHS, Figure, figure
 from training.benchmark.sets import FOLDER, Quad
 from training.judge.data import prepared
 from xlsim_st.checks.checker import Checked
-from xlsim_st.fit.judge.cases import Case, samples
+from xlsim_st.fit.judge.cases import Case, samples, texts_of
 from xlsim_st.fit.judge.readings import Readings
 from xlsim_st.models.judge_file import JudgeFile
 from xlsim_st.runtime.encoder import Encoder, Reading
@@ -115,6 +115,7 @@ def _one_sided(judge: JudgeFile, readings: Readings, errors: Sequence[Error]) ->
         cases = [
             Case(*prepared(*texts), False) for texts in ((error.zh.before, error.ug.before), *_pairs([error]))
         ]
+        readings.fill(texts_of(cases))
         blanked = []
         for sample in samples(cases, readings, judge.weights):
             own = sample.inputs[:2][shown]
