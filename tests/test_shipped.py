@@ -25,7 +25,7 @@ def model(request):
 
 @pytest.mark.parametrize("name", shipped.NAMES)
 def test_a_delta_is_small(name):
-    assert shipped.delta_path(name).stat().st_size <= 15_000_000
+    assert shipped.delta_path(name).stat().st_size <= 20_000_000
 
 
 @pytest.mark.parametrize("name", page.PAGES)

@@ -170,10 +170,8 @@ def _adapt(run: Any) -> str:
     return _table(header, [[run["project"], run["pairs"], run["seconds"], run["gain"]["n"], *cells]])
 
 
-def _ablations(run: Any) -> str:
-    columns = {"meaning": "Meaning", "strings_top1": "Strings", "faq_across": "FAQ"}
-    rows = [[f"`{name}`", *(found[key] for key in columns)] for name, found in run.items()]
-    return _table(["Recipe", *columns.values()], rows)
+def _teachers(run: Any) -> str:
+    return _table(["Teacher", "Spearman"], [[name, value] for name, value in run.items()])
 
 
 _SECTIONS: dict[str, tuple[str, Callable[[Any], str]]] = {
@@ -191,7 +189,7 @@ _SECTIONS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "million": ("million", _million),
     "serving": ("serving", serving_page.section),
     "adapt": ("adapt", _adapt),
-    "ablations": ("ablations", _ablations),
+    "teachers": ("teachers", _teachers),
 }
 
 

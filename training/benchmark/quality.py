@@ -77,7 +77,11 @@ def search(encoder: Encoder, sets: Sets) -> dict[str, Figure]:
     for name, pool in sets.pools.items():
         found[f"{name}_top1"] = figure(measures.found_both_ways(encoder, pool))
         found[f"{name}_top1_256"] = figure(measures.found_both_ways(_cut(encoder, 256), pool))
-    return found | {
+    return found
+
+
+def faq(encoder: Encoder, sets: Sets) -> dict[str, Figure]:
+    return {
         "faq_across": figure(measures.faq_found(encoder, sets.faq, measures.ACROSS)),
         "faq_uyghur": figure(measures.faq_found(encoder, sets.faq, measures.WITHIN_UYGHUR)),
     }

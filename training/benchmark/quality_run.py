@@ -15,6 +15,7 @@ PEER = "sentence-transformers/LaBSE"
 GROUPS = {
     "meaning": "written_cosine",
     "search": "strings_top1",
+    "faq": "faq_across",
     "scripts": "script_arabic",
     "usts": "usts",
     "jobs": "align_f1",
@@ -51,6 +52,7 @@ def _stages(
     groups: dict[str, Callable[..., dict[str, quality.Figure]]] = {
         "meaning": quality.meaning,
         "search": quality.search,
+        "faq": quality.faq,
         "scripts": partial(quality.scripts, ours=ours),
         "usts": quality.usts,
         "jobs": partial(quality.jobs, ours=ours),

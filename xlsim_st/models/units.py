@@ -64,5 +64,5 @@ def live(weights: Weights, config: Mapping[str, Any]) -> Weights:
         size = unit_size(config, kind)
         read = cut[f"{layer}.{BLOCKS[kind][1]}.weight"].any(axis=0).reshape(-1, size).any(axis=1)
         if read.any() and not read.all():
-            keep(cut, layer, kind, channels(read.nonzero()[0], size))
+            keep(cut, layer, kind, channels(np.flatnonzero(read), size))
     return cut
