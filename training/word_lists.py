@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from hub_card.dataset.files import Files
+from hub_card.dataset.words import corrections
 from xlsim_st.text.inflection import is_form
 from xlsim_st.text.spelling import clean
 from xlsim_st.text.word_lists import LISTS
@@ -43,7 +44,7 @@ def misspellings(files: Files) -> dict[str, str]:
         roots = (wrong[:end] for end in range(3, len(wrong)))
         return any(root in common and not word.startswith(root) and is_form(wrong, root) for root in roots)
 
-    listed = dict(clean(line).split("=") for line in files.lines("uyghureditpp/imla_xatatoghra.txt"))
+    listed = {clean(wrong): clean(right) for wrong, right in corrections(files)}
     return {
         wrong: word
         for wrong, word in sorted((slips | listed).items())

@@ -7,12 +7,11 @@ from typing import Any
 import datasets
 
 from xlsim_st.fit.edits.minimal import minimal_edits
-from xlsim_st.text.spelling import clean
 
 from .configs import CONFIGS, CREDIT, Row, Sources
 from .corpora import TATOEBA_TEST, public_records
 from .files import Files
-from .records import HUMAN, RULE, Record, Variant
+from .records import HUMAN, RULE, Record, Variant, cleaned
 from .separate import separate
 from .supplement import supplement
 from .written import written_records
@@ -26,10 +25,8 @@ _TYPES = {
 
 def gather(files: Files, never_train: Iterable[str] = ()) -> list[Record]:
     """Every pair of the dataset with its edits, spelt cleanly and kept to one split."""
-    records = [*public_records(files), *written_records()]
+    records = [cleaned(record) for record in (*public_records(files), *written_records())]
     for record in records:
-        record.zh, record.ug = clean(record.zh), clean(record.ug)
-        record.variants = [v._replace(zh=clean(v.zh), ug=clean(v.ug)) for v in record.variants]
         if record.origin == HUMAN:
             edits = minimal_edits(record.zh, record.ug, random.Random(record.ug))
             record.variants += [Variant(edit.kind, edit.zh, edit.ug, RULE) for edit in edits]

@@ -1,7 +1,9 @@
 """What the readers yield."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+
+from xlsim_st.text.spelling import clean
 
 SPLITS = ("train", "validation", "test")
 HUMAN, RULE, MODEL = "human", "rule-made", "model-written"
@@ -31,3 +33,8 @@ class Record:
 
     def sentences(self) -> list[str]:
         return [self.zh, self.ug, *(text for variant in self.variants for text in (variant.zh, variant.ug))]
+
+
+def cleaned(record: Record) -> Record:
+    variants = [v._replace(zh=clean(v.zh), ug=clean(v.ug)) for v in record.variants]
+    return replace(record, zh=clean(record.zh), ug=clean(record.ug), variants=variants)

@@ -1,23 +1,15 @@
 """Training pairs that give way to every held-out sentence, so that adding one changes no test."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-
-from xlsim_st.text.spelling import clean
 
 from .bible import verses
 from .corpora import TATOEBA_TEST
 from .files import Files
 from .modern import firefox, interface_strings
-from .records import MODEL, Record
+from .records import MODEL, Record, cleaned
 from .separate import near_duplicates, sentence_key
 from .words import names, written_words
 from .written import written_queries
-
-
-def _cleaned(record: Record) -> Record:
-    variants = [v._replace(zh=clean(v.zh), ug=clean(v.ug)) for v in record.variants]
-    return replace(record, zh=clean(record.zh), ug=clean(record.ug), variants=variants)
 
 
 def supplement(files: Files, records: Sequence[Record], never_train: Iterable[str] = ()) -> list[Record]:
@@ -37,7 +29,7 @@ def supplement(files: Files, records: Sequence[Record], never_train: Iterable[st
         written_queries(),
         verses(files),
     )
-    found = [_cleaned(record) for source in sources for record in source]
+    found = [cleaned(record) for source in sources for record in source]
     queries = [text for r in found if r.origin == MODEL and r.variants for text in r.sentences()]
     taken = set(map(sentence_key, [*held_out, *near_duplicates(queries, held_out)]))
     seen = {(sentence_key(record.zh), sentence_key(record.ug)) for record in records}

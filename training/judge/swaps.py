@@ -8,8 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from hub_card.dataset.errors import changed
-from hub_card.dataset.files import read_table
-from hub_card.dataset.written import FOLDER
+from hub_card.dataset.words import word_rows
 from xlsim_st.finding import Span
 from xlsim_st.fit.judge.cases import Texts
 
@@ -40,14 +39,13 @@ def _declined(stem: str, case: str) -> str:
 def _forms() -> dict[str, tuple[str, str, list[str], bool]]:
     """Each declined noun's stem, case and translations, and whether it is a name."""
     forms = {}
-    for path in sorted(FOLDER.glob("words*.tsv")):
-        for row in read_table(path):
-            if row.get("class") in ("n", "p"):
-                stem = row["ug"]
-                plural = _declined(stem, "ل") + _declined(stem, "at")[-1] + "ر"
-                for each in stem, plural:
-                    for case in _CASES:
-                        forms[_declined(each, case)] = each, case, row["zh"].split(), row["class"] == "p"
+    for row in word_rows():
+        if row.get("class") in ("n", "p"):
+            stem = row["ug"]
+            plural = _declined(stem, "ل") + _declined(stem, "at")[-1] + "ر"
+            for each in stem, plural:
+                for case in _CASES:
+                    forms[_declined(each, case)] = each, case, row["zh"].split(), row["class"] == "p"
     return forms
 
 
