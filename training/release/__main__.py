@@ -31,10 +31,10 @@ def release(args: argparse.Namespace) -> None:
     sample = random.Random(0).sample(texts, min(len(texts), 2500))
     for name in args.recipes:
         recipe = recipes[name] if args.seed is None else replace(recipes[name], seed=args.seed)
-        parent = args.out / f"{recipe.parent}.safetensors" if recipe.parent else None
-        if parent and not parent.exists():
-            raise InputError(f"{name} starts from {parent}: train {recipe.parent} first")
-        student = train(recipe, groups, args.work, parent)
+        for earlier in filter(None, (recipe.parent, *(each.tutor for each in recipe.rounds))):
+            if not (path := args.out / f"{earlier}.safetensors").exists():
+                raise InputError(f"{name} learns from {path}: train {earlier} first")
+        student = train(recipe, groups, args.work, args.out)
         if name in NAMES:
             delta = to_delta(student, recipe, sample)
             encoder = quick_encoder(delta, args.work / name / "uncalibrated.safetensors")

@@ -49,12 +49,12 @@ def _with_factors(start: Delta, learnt: dict[str, torch.Tensor]) -> dict[str, np
 
 
 def to_delta(student: Student, recipe: Recipe, sample: Sequence[str]) -> Delta:
-    """`sample` is training text. A model with a parent has learnt the parent's order of dimensions."""
+    """`sample` is training text. A model with a parent or a tutor has learnt its order of dimensions."""
     model, start, _ = student
     whitening, dense = model[2], model[3]
     matrix = (whitening.matrix @ dense.linear.weight.T).detach().cpu()
     free = start.calibration.meaning_dimensions
-    if not recipe.parent:
+    if not free:
         turn, free = _ordering(embed_texts(model, sample, "Ordering the dimensions"), recipe)
         matrix = matrix @ turn
     matrix[:, list(free)] *= recipe.meaning_scale

@@ -44,20 +44,27 @@ class Recipe:
     adversarial: float | None = None  # length of the push given to a sentence's input vectors
     drawn: float = 1.0  # the share of the passes that steps are dealt from
     steps: int | None = None  # at most
-    second_round: "Recipe | None" = None  # trains on from this one's result, with its teacher and lessons
+    next_round: "Recipe | None" = None  # trains on from this one's result
+    steady: bool = False  # the rate does not fall
+    new_lessons: bool = False  # a later round also draws on lessons that the first had no place for
+    tutor: str | None = None  # the recipe whose result teaches a later round, in place of `teachers`
+
+    @property
+    def rounds(self) -> list["Recipe"]:
+        return [self, *(self.next_round.rounds if self.next_round else ())]
 
 
 def _overlaid(table: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     merged = {key: table.get(key, {}) | changes.get(key, {}) for key in ("passes", "loss")}
-    return table | {"second_round": None, "drawn": 1.0, "steps": None} | changes | merged
+    return table | {"next_round": None, "drawn": 1.0, "steps": None, "steady": False} | changes | merged
 
 
 def _recipe(name: str, table: dict[str, Any]) -> Recipe:
-    changes = table["second_round"]
+    changes = table["next_round"]
     parts: dict[str, Any] = {
         "backbone": Backbone(**table["backbone"]),
         "loss": LossWeights(**table["loss"]),
-        "second_round": _recipe(name, _overlaid(table, changes)) if changes else None,
+        "next_round": _recipe(name, _overlaid(table, changes)) if changes else None,
     }
     return Recipe(name, **table | parts)
 

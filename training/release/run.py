@@ -13,7 +13,8 @@ from training.release.adversarial import AdversarialTrainer
 from training.release.curriculum import place
 from training.release.recipe import Recipe
 from training.release.rivals import Placed, with_rivals
-from training.release.start import Student, first_model
+from training.release.start import Student, first_model, tutored
+from training.release.targets import public_teacher
 from training.release.teacher import stored_vectors
 from xlsim_st.fit.adapter_trainer import lesson_trainer
 from xlsim_st.fit.lessons import Lesson
@@ -39,13 +40,13 @@ def _round(student: Student, recipe: Recipe, placed: Sequence[Placed], before: P
     model = student.model
     model.transformers_model.encoder.shallow = recipe.shallow
     plan = deal(placed, model.tokenizer, recipe.step_tokens)[: recipe.steps]
-    settings = replace(recipe, meaning_scale=1, second_round=None)
+    settings = replace(recipe, meaning_scale=1, next_round=None)
     identity = hashlib.sha256(repr((settings, plan, before.name)).encode())
     folder = before.with_name(identity.hexdigest()[:12])
     arguments = {
         "output_dir": str(folder),
         "learning_rate": recipe.learning_rate,
-        "lr_scheduler_type": "constant_with_warmup" if recipe.second_round else "linear",
+        "lr_scheduler_type": "constant_with_warmup" if recipe.steady else "linear",
         "warmup_steps": min(_WARMUP, len(plan) // 8),
         "seed": recipe.seed,
         "save_steps": 25,
@@ -73,22 +74,40 @@ def _mined(
     return [*others, *(with_rivals(chosen, embed(texts)) if chosen else ())]
 
 
-def train(recipe: Recipe, groups: Groups, work: Path, parent: Path | None) -> Student:
-    """The trained model, with its adapters still apart from its weights.
+def _result(name: str | None, out: Path) -> Path | None:
+    return out / f"{name}.safetensors" if name else None
 
-    The teacher finds the first round's rivals, and the model itself the second's.
+
+def _digest(delta: Path | None) -> str:
+    return hashlib.sha256(delta.read_bytes() if delta else b"").hexdigest()[:12]
+
+
+def train(recipe: Recipe, groups: Groups, work: Path, out: Path) -> Student:
+    """The trained model, with its adapters still apart from its weights. `out` has earlier deltas.
+
+    The teacher finds the first round's rivals, and the model itself those of later rounds.
     """
+    parent = _result(recipe.parent, out)
     placed = place(groups, recipe.passes, recipe.scale, recipe.seed)
-    student = first_model(recipe, [lesson for _, lesson in placed], work, parent)
-    rows, bank = student.teacher
+    first = [lesson for _, lesson in placed]
+    student = first_model(recipe, first, work, parent)
+    model, _, (rows, bank) = student
     wanted = {lesson for name in recipe.mined for lesson in groups.get(name, ())}
-    start = work / recipe.name / hashlib.sha256(parent.read_bytes() if parent else b"").hexdigest()[:12]
+    folder = work / recipe.name / _digest(parent)
     drawn = [item for item in placed if item[0] < recipe.drawn]
-    first = _round(student, recipe, _mined(drawn, wanted, lambda x: bank[[rows[text] for text in x]]), start)
-    if second := recipe.second_round:
-        known = {lesson for _, lesson in placed}
-        groups = {name: [lesson for lesson in group if lesson in known] for name, group in groups.items()}
-        placed = place(groups, second.passes, second.scale, recipe.seed + 1)
-        own = partial(stored_vectors, first, load=lambda: student.model)
-        _round(student, second, _mined(placed, wanted, own), first)
+    folder = _round(student, recipe, _mined(drawn, wanted, lambda x: bank[[rows[t] for t in x]]), folder)
+    known = set(first)
+    taught = {name: [lesson for lesson in group if lesson in known] for name, group in groups.items()}
+    for number, later in enumerate(recipe.rounds[1:], 1):
+        source = groups if later.new_lessons else taught
+        placed = place(source, later.passes, later.scale, recipe.seed + number)
+        own = partial(stored_vectors, folder, load=lambda: model)
+        placed = _mined(placed, wanted, own)
+        lessons = [lesson for _, lesson in placed]
+        if tutor := _result(later.tutor, out):
+            student = tutored(student, tutor, lessons, folder)
+            folder = folder.with_name(folder.name + _digest(tutor))
+        elif later.new_lessons:
+            student = student._replace(teacher=public_teacher(recipe, first, work, lessons))
+        folder = _round(student, later, placed, folder)
     return student

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from sentence_transformers.sentence_transformer.modules import Dense, Normalize
+from torch.nn.functional import normalize
 
 from training.release.pruning import observed, pruned
 from training.release.recipe import Recipe
@@ -20,6 +21,7 @@ from training.release.vocabulary import kept_tokens
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.fit.lora import add_adapters
 from xlsim_st.models.backbone import fetch
+from xlsim_st.models.calibration import Calibration
 from xlsim_st.models.delta import Delta
 from xlsim_st.modules.fusion_head import FusionHead
 from xlsim_st.modules.whitening import Whitening
@@ -116,6 +118,21 @@ def _from_parent(recipe: Recipe, lessons: Sequence[Lesson], work: Path, parent: 
     _append(model, *_inherited_map(inherited.part("fold")))
     rows, bank = parent_teacher(parent, lessons, work)
     return Student(model, start, (rows, bank[:, : recipe.dimensions]))
+
+
+@torch.no_grad()
+def tutored(student: Student, tutor: Path, lessons: Sequence[Lesson], folder: Path) -> Student:
+    """Turns the map to the tutor's strongest dimensions. `folder` is that of the student's weights."""
+    model, start, _ = student
+    rows, bank = parent_teacher(tutor, lessons, folder.parents[1])
+    weight = model[3].linear.weight
+    bank = normalize(bank[:, : len(weight)])
+    texts = random.Random(0).sample(sorted(rows), min(len(rows), _MAP_SAMPLE))
+    own = stored_vectors(folder, texts, lambda: model)
+    turn = ridge(own, bank[[rows[text] for text in texts]]).to(weight.device)
+    weight.copy_(turn.T @ weight)
+    free = tuple(at for at in Delta.load(tutor).calibration.meaning_dimensions if at < len(weight))
+    return Student(model, replace(start, calibration=Calibration(meaning_dimensions=free)), (rows, bank))
 
 
 def first_model(recipe: Recipe, lessons: Sequence[Lesson], work: Path, parent: Path | None) -> Student:

@@ -14,8 +14,8 @@ from training.release.teacher import stored_vectors
 from xlsim_st.fit.frozen import freeze_encoder
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.models import shipped
-from xlsim_st.models.loading import load
 from xlsim_st.modules.whitening import Whitening
+from xlsim_st.runtime.encoders import open_encoder
 
 Teacher = tuple[Mapping[str, int], torch.Tensor]
 _RIDGE = 0.01
@@ -37,13 +37,10 @@ def _whitened(
     return normalize((vectors - whitening.mean) @ whitening.matrix)
 
 
-def _frozen(model: Any) -> Any:
+def _public(name: str, revision: str | None) -> Any:
+    model = SentenceTransformer(name, revision=revision, token=False)
     freeze_encoder(model.transformers_model)
     return model
-
-
-def _public(name: str, revision: str | None) -> Any:
-    return _frozen(SentenceTransformer(name, revision=revision, token=False))
 
 
 def public_vectors(model: Mapping[str, Any], texts: Sequence[str], work: Path) -> torch.Tensor:
@@ -60,15 +57,27 @@ def joined_view(views: Sequence[torch.Tensor], lengths: Sequence[int], recipe: R
     return _whitened(joined, fitted, recipe.topic_dimensions, shrinkage=1)
 
 
-def public_teacher(recipe: Recipe, lessons: Sequence[Lesson], work: Path) -> Teacher:
-    """Both sides of an unedited pair are held to what the recipe's teachers make of its Chinese."""
-    chinese: dict[str, str] = {}  # of each sentence
+def _chinese_sides(lessons: Sequence[Lesson]) -> dict[str, str]:
+    chinese: dict[str, str] = {}
     for lesson in lessons:
         texts = [sentence.text for sentence in lesson.sentences[: 2 if lesson.similarity is None else 4]]
         chinese |= {text: texts[at - at % 2] for at, text in enumerate(texts)}
-    rows = {text: row for row, text in enumerate(sorted(set(chinese.values())))}
+    return chinese
+
+
+def public_teacher(
+    recipe: Recipe, lessons: Sequence[Lesson], work: Path, later: Sequence[Lesson] = ()
+) -> Teacher:
+    """Both sides of an unedited pair are held to what the recipe's teachers make of its Chinese.
+
+    The `later` lessons have no say in the whitening, so they join the same space.
+    """
+    first = set(_chinese_sides(lessons).values())
+    lessons = [*lessons, *later]
+    chinese = _chinese_sides(lessons)
+    rows = {text: row for row, text in enumerate([*sorted(first), *sorted(set(chinese.values()) - first)])}
     views = [public_vectors(model, list(rows), work) for model in recipe.teachers]
-    own = joined_view(views, list(map(len, rows)), recipe)
+    own = joined_view(views, [len(text) * (text in first) for text in rows], recipe)
     bank = own.clone()
     for lesson in lessons:
         if (lesson.similarity or 0) >= recipe.loss.true_above:
@@ -85,6 +94,6 @@ def parent_teacher(parent: Path, lessons: Sequence[Lesson], work: Path) -> Teach
         for meaning in sorted({sentence.meaning for sentence in lesson.sentences})
     }
     texts = [text for group in meanings for text in group]
-    vectors = stored_vectors(work / "teacher" / shipped.key(parent), texts, lambda: _frozen(load(parent)))
+    vectors = stored_vectors(work / "teacher" / shipped.key(parent), texts, lambda: open_encoder(parent))
     bank = torch.stack([part.mean(0) for part in vectors.split([len(group) for group in meanings])])
     return {text: row for row, group in enumerate(meanings) for text in group}, normalize(bank)

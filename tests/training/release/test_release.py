@@ -18,6 +18,7 @@ from training.release.rivals import with_rivals
 from training.release.run import train
 from training.release.shapes import lean_model
 from training.release.slips import Typist
+from training.release.targets import public_teacher
 from training.tiny import tiny_backbone
 from xlsim_st.fit.forward import embed_texts
 from xlsim_st.fit.lessons import Lesson
@@ -52,9 +53,10 @@ def tiny(name, work, **changes):
         "repair_rank": 8,
         "dimensions": 29,
         "mined": ["quads"],
-        "second_round": None,
+        "next_round": None,
         "drawn": 1.0,
         "steps": None,
+        "steady": False,
         "layers": 2,
         "rank": 4,
         "word_rank": 4,
@@ -71,7 +73,7 @@ def base(work):
     recipe = tiny(
         "base", work, scale=8, kept_share=0.9, learning_rate=5e-3, map_learning_rate=5e-3, meaning_scale=1.0
     )
-    student = train(recipe, GROUPS, work, None)
+    student = train(recipe, GROUPS, work, work)
     to_delta(student, recipe, TEXTS).save(work / "base.safetensors")
     return student.model, work / "base.safetensors"
 
@@ -101,18 +103,18 @@ def test_thresholds_are_fitted_on_the_validation_pairs(base, work, monkeypatch):
 
 def test_features_follows_its_parent(base, work):
     recipe = tiny("features", work, mined=[])
-    child = to_delta(train(recipe, GROUPS, work, base[1]), recipe, TEXTS)
+    child = to_delta(train(recipe, GROUPS, work, work), recipe, TEXTS)
     child.save(work / "features.safetensors")
     ours, theirs = (open_encoder(path)(TEXTS) for path in (work / "features.safetensors", base[1]))
     assert (ours * theirs).sum(axis=1).mean() > 0.4
     assert child.prefix and child.tensors["head.weight"].shape == (2, 3 * 32)
 
 
-def test_a_second_round_trains_on_from_the_first_and_resumes(work):
+def test_a_later_round_trains_on_from_the_first_and_resumes(work):
     once = tiny("small", work, scale=1, steps=2, kept_share=0.7, learning_rate=5e-3)
-    twice = replace(once, second_round=replace(once, passes={"quads": 6}, steps=None))
+    twice = replace(once, next_round=replace(once, passes={"quads": 6}, steps=None))
     first, second, again = (
-        embed_texts(train(x, GROUPS, work, None).model, TEXTS[:320]) for x in (once, twice, twice)
+        embed_texts(train(x, GROUPS, work, work).model, TEXTS[:320]) for x in (once, twice, twice)
     )
     gaps = [(x[0::4] * (x[1::4] - x[3::4])).sum(1).mean() for x in (first, second)]
     assert gaps[1] > gaps[0] + 0.02
@@ -120,13 +122,31 @@ def test_a_second_round_trains_on_from_the_first_and_resumes(work):
     assert len(list((work / "small").glob("*/checkpoint-*"))) == 2
 
 
-def test_a_second_round_changes_only_what_it_names_and_is_not_inherited():
+def test_a_later_round_changes_only_what_it_names_and_is_not_inherited():
     recipes = read_recipes()
-    first, second = recipes["base"], recipes["base"].second_round
+    first, second = recipes["base"], recipes["base"].next_round
     assert (second.rank, second.loss.teacher) == (first.rank, first.loss.teacher)
     assert second.passes.keys() == first.passes.keys() and second.passes != first.passes
-    assert second.second_round is recipes["features"].second_round is None
+    assert recipes["features"].next_round is None and first.steady and not second.steady
     assert first.steps and second.steps is recipes["features"].steps is None
+
+
+def test_later_lessons_join_the_teachers_space_without_moving_it(work):
+    recipe, lessons = tiny("base", work), GROUPS["quads"]
+    (rows, bank), (more, wider) = (public_teacher(recipe, lessons[:50], work, x) for x in ((), lessons))
+    assert len(wider) == 80 and rows.items() <= more.items()
+    assert torch.allclose(wider[:50], bank, atol=1e-5)
+
+
+def test_a_tutor_brings_a_smaller_model_into_its_space(base, work):
+    once = tiny("small", work, steps=1, dimensions=24, topic_dimensions=18, meaning_scale=1)
+    recipe = replace(once, next_round=replace(once, tutor="base", new_lessons=True, scale=1))
+    child = to_delta(train(recipe, GROUPS, work, work), recipe, TEXTS)
+    child.save(work / "tutored.safetensors")
+    ours, theirs = (open_encoder(path)(TEXTS) for path in (work / "tutored.safetensors", base[1]))
+    assert (ours * theirs).sum(axis=1).mean() > 0.5
+    free = Delta.load(base[1]).calibration.meaning_dimensions
+    assert child.calibration.meaning_dimensions == tuple(at for at in free if at < 24)
 
 
 def test_pruning_takes_the_units_that_others_can_stand_in_for(work):
@@ -167,7 +187,7 @@ def test_a_slip_changes_one_word_or_character():
 
 def test_an_adversarial_push_changes_what_is_learnt(work):
     runs = [
-        train(tiny("base", work, adversarial=push, shallow=0), GROUPS, work, None) for push in (1.0, 1e-9)
+        train(tiny("base", work, adversarial=push, shallow=0), GROUPS, work, work) for push in (1.0, 1e-9)
     ]
     pushed, plain = (embed_texts(run.model, TEXTS[:8]) for run in runs)
     assert (pushed - plain).abs().max() > 1e-3
