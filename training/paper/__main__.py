@@ -34,7 +34,7 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     if not (args.dataset or args.pairs or args.report_only or args.scale == "smoke"):
         parser.error("expected --dataset or --pairs")
     if args.update_docs and (args.pairs or args.scale == "smoke"):
-        parser.error("--update-docs is for results on our dataset at the cpu or paper scale")
+        parser.error("--update-docs is for results on our dataset at a scale other than smoke")
     args.out = args.out or ROOT / (
         "training/results/paper" if args.update_docs else f"work/paper/{args.scale}"
     )

@@ -3,7 +3,7 @@
 from itertools import product
 from typing import NamedTuple
 
-from training.paper.cells import FEATURES, HEADS, Cell, Result
+from training.paper.cells import BEST, FEATURES, FULL, HEADS, Cell, Result
 from training.paper.intervals import draws, interval
 from training.paper.store import Store
 
@@ -14,7 +14,8 @@ _GRID = [Cell("encoder", *settings) for settings in product(FEATURES, HEADS, ("p
 class Claim(NamedTuple):
     statement: str
     comparison: str
-    couples: list[tuple[Cell, Cell]]  # with the thing claimed to help, and without it
+    without: Cell  # the best setting without the thing claimed to help
+    couples: list[tuple[Cell, Cell]]  # of the whole grid: with it, and without it
     readings: tuple[str, str] = ("head", "head")
 
 
@@ -22,33 +23,42 @@ CLAIMS = [
     Claim(
         "Features help",
         "both features against none",
+        BEST.but(features="none"),
         [(cell, cell.but(features="none")) for cell in _GRID if cell.features == "both"],
     ),
     Claim(
         "The penultimate layer beats the last",
         "Table 6 against Table 5",
+        BEST.but(layer="last"),
         [(cell, cell.but(layer="last")) for cell in _GRID if cell.layer == "penultimate"],
     ),
     Claim(
         "|U−V| matters",
         "[U;V;|U−V|] against [U;V]",
+        BEST.but(head="uv"),
         [(cell, cell.but(head="uv")) for cell in _GRID if cell.head == "uv_diff"],
     ),
     Claim(
         "Whitening helps",
         "a refitted head with whitening against one without",
+        BEST,
         [(cell, cell) for cell in _GRID if cell.layer == "penultimate"],
         ("whitened", "refitted"),
     ),
     Claim(
         "Backstitch helps",
         "backstitch against plain training",
+        FULL,
         [
             (Cell(features="both", head=h, regulariser="backstitch"), Cell(features="both", head=h))
             for h in HEADS
         ],
     ),
 ]
+
+
+def on_the_best(claim: Claim) -> Claim:
+    return claim._replace(couples=[(BEST, claim.without)])
 
 
 def judge(claim: Claim, store: Store) -> Result:

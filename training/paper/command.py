@@ -32,9 +32,10 @@ def _study(args: Namespace, store: Store) -> Study:
 
 def run(args: Namespace, page_folder: Path) -> None:
     store = Store(args.out)
+    best = Store(args.out / "whole") if args.update_docs else store
     if not args.report_only:
-        study = _study(args, store)
-        for name in args.tables or CELLS:
+        study = _study(args, best if args.scale == "whole" else store)
+        for name in args.tables or (["best"] if args.scale == "whole" else CELLS):
             for cell in CELLS[name]:
                 study.run(cell)
-    write_page(summarise(store), page_folder)
+    write_page(summarise(store, best), page_folder)

@@ -17,6 +17,7 @@ from training.paper.data import Splits
 from training.paper.epochs import BestEpoch, group_order
 from training.paper.readings import embed_sides, read_model
 from training.paper.scales import Scale
+from training.paper.tables import WHITENED
 from training.paper.top_layers import States, TopLayers
 from xlsim_st import FeaturePrefix, FloodingTrainer, FusionSoftmaxLoss, PenultimateMeanPooling
 
@@ -27,7 +28,7 @@ def build_encoder(cell: Cell, scale: Scale, backbone: str, states: States) -> Se
     # The backbone is public, so no mirror needs the user's token.
     options |= {f"{part}_kwargs": {"token": False} for part in ("model", "processor", "config")}
     if scale.frozen_layers:
-        first: FeaturePrefix = TopLayers(backbone, scale.frozen_layers, layer, states, **options)
+        first: FeaturePrefix = TopLayers(backbone, scale.frozen_layers, layer, scale.rank, states, **options)
     else:
         first = FeaturePrefix(backbone, **options)
     modules = [first, PenultimateMeanPooling(first.get_embedding_dimension(), layer)]
@@ -68,7 +69,8 @@ def training_arguments(cell: Cell, scale: Scale, folder: str) -> SentenceTransfo
         learning_rate=rate,
         learning_rate_mapping={r"\.classifier\.": scale.head_rate * rate / scale.learning_rate},
         weight_decay=scale.weight_decay,
-        lr_scheduler_type="constant",
+        lr_scheduler_type="linear" if scale.falling_rate else "constant",
+        warmup_steps=0.05 * scale.falling_rate,
         seed=cell.seed,
         use_cpu=bool(scale.frozen_layers),
         dataloader_pin_memory=False,
@@ -105,5 +107,4 @@ def run_encoder(cell: Cell, scale: Scale, model: SentenceTransformer, splits: Sp
         trainer.remove_callback(PrinterCallback)
         trainer.train()
     curves = best.finish([entry["loss"] for entry in trainer.state.log_history if "loss" in entry])
-    whiten = cell.model == "encoder" and cell.layer == "penultimate"
-    return read_model(embed, loss.head, splits, whiten) | {"curves": curves}
+    return read_model(embed, loss.head, splits, whiten=cell in WHITENED) | {"curves": curves}

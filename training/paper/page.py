@@ -9,6 +9,7 @@ from training.paper.cells import Result
 from training.paper.claims import CLAIMS, WORTHWHILE
 from training.paper.plots import draw_plots
 from training.paper.probe import ANSWERS, PROMPT
+from training.paper.readings import STRONGEST
 from training.paper.samples import SAMPLES
 from training.paper.scales import SCALES, Scale
 from training.paper.tables import CELLS, SAMPLE_COLUMNS, TABLES
@@ -40,20 +41,14 @@ def _table(name: str, summary: Result) -> str:
     return _markdown(header, rows)
 
 
-def _claims(summary: Result) -> str:
-    rows = []
+def _claims(verdicts: Result, grid: bool) -> str:
+    header, rows = ["Claim", "Verdict", "Gain in test macro F1", "Compares"], []
     for claim in CLAIMS:
-        found = summary["claims"][claim.statement]
+        found = verdicts[claim.statement]
         gain = _bounded(found["gain"], "+") if found["gain"] else ""
-        rows.append(
-            [
-                claim.statement,
-                f"**{found['verdict']}**",
-                gain,
-                f"{claim.comparison}, {len(claim.couples)} times",
-            ]
-        )
-    return _markdown(["Claim", "Verdict", "Gain in test macro F1", "Compares"], rows)
+        compared = f"{claim.comparison}, {len(claim.couples)} times"
+        rows.append([claim.statement, f"**{found['verdict']}**", gain, compared][: 3 + grid])
+    return _markdown(header[: 3 + grid], rows)
 
 
 def _samples(summary: Result) -> str:
@@ -80,10 +75,12 @@ def _scales(scales: Sequence[Scale]) -> str:
             "Training pairs, at most": s.training_pairs or "all",
             "Validation and test pairs, each at most": s.held_out_pairs or "all",
             "Trained": f"the layers above layer {s.frozen_layers}" if s.frozen_layers else "all weights",
+            "Rank of the updates": s.rank or "full",
             "Batch size": s.batch_size,
             "Pairs that share a sentence": "batched together" if s.grouped_batches else "shuffled apart",
             "Epochs": s.epochs,
             "AdamW rate: encoder, head": f"{s.learning_rate:.0e}, {s.head_rate:.0e}",
+            "Schedule": "a warm-up, then a fall to 0" if s.falling_rate else "constant",
             "Weight decay": s.weight_decay,
             "Tokens, at most": s.max_length,
             "Backstitch ε1, ε2": ", ".join(f"{rate:.0e}" for rate in s.backstitch),
@@ -99,14 +96,16 @@ def _scales(scales: Sequence[Scale]) -> str:
 
 def render(summary: Result) -> str:
     scales = dict(SCALES)
-    if settings := summary["settings"]:
+    for settings in filter(None, (summary["settings"], summary["best"]["settings"])):
         scales[settings["scale"]["name"]] = Scale(**settings["scale"])
     text = Path(__file__).with_name("page.md.jinja").read_text(encoding="utf-8")
     return Template(text, trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined).render(
         summary,
         table=lambda name: _table(name, summary),
         bounded=_bounded,
-        claim_table=_claims(summary),
+        best_claim_table=_claims(summary["best_claims"], grid=False),
+        claim_table=_claims(summary["claims"], grid=True),
+        strongest=STRONGEST,
         sample_table=_samples(summary),
         scale_table=_scales(list(scales.values())),
         names=list(CELLS),

@@ -15,6 +15,7 @@ from xlsim_st.fit.evaluator import best_threshold
 from xlsim_st.modules.whitening import Whitening
 
 HELD_OUT = ("validation", "test")
+STRONGEST = (4, 16, 64, 256)  # how many whitened directions a head may be left with
 Vectors = tuple[torch.Tensor, torch.Tensor]
 Embed = Callable[[list[str]], torch.Tensor]
 
@@ -54,6 +55,16 @@ def _by_new_head(head: Head, vectors: dict[str, Vectors], splits: Splits) -> dic
     return {split: digits(best.predict(data[split][0])) for split in HELD_OUT}
 
 
+def _by_strongest(head: Head, whitened: dict[str, Vectors], splits: Splits) -> dict[str, str]:
+    """The same on as many of the strongest directions as validates best."""
+    labels = digits(labels_of(splits["validation"]))
+    tries = [
+        _by_new_head(head, {s: (u[:, :size], v[:, :size]) for s, (u, v) in whitened.items()}, splits)
+        for size in STRONGEST
+    ]
+    return max(tries, key=lambda found: sum(map(str.__eq__, found["validation"], labels)))
+
+
 def _by_cosine(vectors: dict[str, Vectors], splits: Splits) -> dict[str, str]:
     cosines = {
         s: torch.cosine_similarity(*(side.cpu().double() for side in vectors[s])).numpy() for s in HELD_OUT
@@ -77,6 +88,7 @@ def read_model(embed: Embed, head: Head, splits: Splits, whiten: bool) -> Result
         }
         readings["refitted"] = _by_new_head(head, vectors, splits)
         readings["whitened"] = _by_new_head(head, whitened, splits)
+        readings["strongest"] = _by_strongest(head, whitened, splits)
         readings["cosine"] = _by_cosine(vectors, splits)
         readings["whitened_cosine"] = _by_cosine(whitened, splits)
         samples["whitened"] = torch.cosine_similarity(*whitened["samples"]).tolist()

@@ -10,11 +10,13 @@ class Scale:
     training_pairs: int | None = None  # None is all of them
     held_out_pairs: int | None = None  # in validation, and again in test
     frozen_layers: int = 0  # with any, the embeddings are frozen too
+    rank: int = 0  # with any, the other layers learn low-rank updates, without dropout
     batch_size: int = 4
     grouped_batches: bool = False  # a true pair and its false twin go in one batch
     epochs: int = 10
     learning_rate: float = 1e-5
     head_rate: float = 1e-5
+    falling_rate: bool = False  # after a warm-up, in a line to 0
     weight_decay: float = 0.01
     max_length: int = 100
     flood_level: float = 0.1
@@ -60,6 +62,18 @@ SCALES = {
             learning_rate=3e-4,
             head_rate=1e-3,
             flood_level=0.5,  # the loss of so short a run stays above a lower one
+        ),
+        Scale(
+            "whole",
+            frozen_layers=7,
+            rank=32,
+            batch_size=32,
+            grouped_batches=True,
+            epochs=2,
+            learning_rate=1e-3,
+            head_rate=1e-3,
+            falling_rate=True,
+            flood_level=0.3,
         ),
         Scale("paper"),
     )

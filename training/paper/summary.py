@@ -1,9 +1,11 @@
 """The figures of a study, without its predictions: all that the page and its plots are made from."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from training.paper.cells import FULL, Result
-from training.paper.claims import CLAIMS, judge
+from training.paper.cells import FULL, Cell, Result
+from training.paper.claims import CLAIMS, judge, on_the_best
 from training.paper.intervals import draws, interval, resampled_sums
 from training.paper.store import Store
 from training.paper.tables import CELLS, CURVES, SAMPLE_COLUMNS, TABLES, Column, Line
@@ -36,17 +38,29 @@ def _distances(result: Result) -> Result:
     return found
 
 
-def summarise(store: Store) -> Result:
-    cells = {cell for cells in CELLS.values() for cell in cells}
-    done = {cell: result for cell in cells if (result := store.result(cell))}
+def _progress(cells: Iterable[Cell], store: Store) -> Result:
+    results = [store.result(cell) for cell in set(cells)]
+    done = [result for result in results if result]
     return {
         "settings": store.settings(),
-        "cells": [len(done), len(cells)],
-        "minutes": round(sum(result["seconds"] for result in done.values()) / 60),
-        "machines": sorted({result["machine"] for result in done.values()}),
+        "cells": [len(done), len(results)],
+        "minutes": round(sum(result["seconds"] for result in done) / 60),
+        "machines": sorted({result["machine"] for result in done}),
+    }
+
+
+def summarise(store: Store, best: Store | None = None) -> Result:
+    """The table `best` and its verdicts may come from a study of their own."""
+    stores = dict.fromkeys(TABLES, store) | {"best": best or store}
+    grid = [cell for name, cells in CELLS.items() if name != "best" for cell in cells]
+    done = {cell: result for cell in set(grid) if (result := store.result(cell))}
+    return {
+        **_progress(grid, store),
+        "best": _progress(CELLS["best"], stores["best"]),
+        "best_claims": {claim.statement: judge(on_the_best(claim), stores["best"]) for claim in CLAIMS},
         "claims": {claim.statement: judge(claim, store) for claim in CLAIMS},
         "tables": {
-            name: [_figures(line, t.columns, store) for line in t.lines] for name, t in TABLES.items()
+            name: [_figures(line, t.columns, stores[name]) for line in t.lines] for name, t in TABLES.items()
         },
         "distances": _distances(done[FULL]) if FULL in done else None,
         "curves": {name: done[cell]["curves"] for name, cell in CURVES.items() if cell in done},

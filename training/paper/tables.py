@@ -55,7 +55,24 @@ _REPORTED: dict[str, Any] = {
     "9": [71.73, 75.29, 72.41, 76.4, 71.74, 77.12, 75.91, 80.19],
     "11": [60, 70, 80, 80],
 }
+UYGHUR_ONLY = BEST.but(model="uyghur_only", head="uv")
 TABLES = {
+    "best": Table(
+        ["System"],
+        [
+            Line(["The best setting"], 98.83, [BEST]),
+            Line(["… whitened"], 98.97, [BEST], "whitened"),
+            Line(["… whitened, on its strongest directions"], None, [BEST], "strongest"),
+            Line(["… with its head refitted, not whitened"], None, [BEST], "refitted"),
+            Line(["… without features"], None, [BEST.but(features="none")]),
+            Line(["… on the last layer"], None, [BEST.but(layer="last")]),
+            Line(["… with [U;V]"], 34.83, [BEST.but(head="uv")]),
+            Line(["… without backstitch"], 98.07, [FULL]),
+            Line(["Uyghur only"], None, [UYGHUR_ONLY]),
+            Line(["LSTM-attention"], 79.16, [Cell("lstm_attention")]),
+            Line(["BiLSTM-CNN"], 71.73, [Cell("bilstm_cnn")]),
+        ],
+    ),
     "4": Table(
         ["Model"],
         [
@@ -106,7 +123,7 @@ TABLES = {
             for name, cell, reading in (
                 ("best setting", BEST, "head"),
                 ("best setting, whitened", BEST, "whitened"),
-                ("Uyghur only", BEST.but(model="uyghur_only", head="uv"), "head"),
+                ("Uyghur only", UYGHUR_ONLY, "head"),
             )
         ],
     ),
@@ -124,4 +141,6 @@ _CELLS = {name: [cell for line in table.lines for cell in line.cells] for name, 
     "curves": list(CURVES.values()),
 }
 # In running order: what says most for its cost comes first.
-CELLS = {name: _CELLS[name] for name in ("1", "4", "10", "curves", "sides", "6", "7", "9", "8", "11", "5")}
+_ORDER = ("best", "1", "4", "10", "curves", "sides", "6", "7", "9", "8", "11", "5")
+CELLS = {name: _CELLS[name] for name in _ORDER}
+WHITENED = {c for t in TABLES.values() for line in t.lines if line.reading == "whitened" for c in line.cells}

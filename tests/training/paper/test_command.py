@@ -64,7 +64,7 @@ def test_smoke_fills_every_table_and_plot_and_says_what_it_is(finished):
 def test_every_setting_changes_the_run(finished):
     results = [Store(finished).result(cell) for cell in {c for cells in CELLS.values() for c in cells}]
     curves = [tuple(result["curves"]["training"]) for result in results if "curves" in result]
-    assert len(set(curves)) == len(curves) == 50
+    assert len(set(curves)) == len(curves) == 52
 
 
 def test_only_missing_cells_are_run_again_and_come_out_the_same(out, capsys):
@@ -123,6 +123,7 @@ def test_bad_usage_is_refused(arguments, project):
 
 def test_the_docs_are_written_from_the_projects_cells_which_another_scale_cannot_replace(out, project):
     cells = shutil.copytree(out, project / "training" / "results" / "paper")
+    shutil.copytree(out, cells / "whole")
     assert paper("--scale", "cpu", "--report-only", "--update-docs") == 0
     assert (project / "docs" / "paper.md").read_bytes() == (out / "paper.md").read_bytes()
     assert paper("--scale", "cpu", "--dataset", dataset_folder(out / "dataset"), "--update-docs") == 2
@@ -130,5 +131,6 @@ def test_the_docs_are_written_from_the_projects_cells_which_another_scale_cannot
 
 
 def test_the_committed_page_is_made_from_the_committed_results():
-    summary = summarise(Store(command.ROOT / "training" / "results" / "paper"))
+    folder = command.ROOT / "training" / "results" / "paper"
+    summary = summarise(Store(folder), Store(folder / "whole"))
     assert (command.ROOT / "docs" / "paper.md").read_text(encoding="utf-8") == render(summary)

@@ -38,6 +38,17 @@ def test_cached_layers_give_the_plugins_vectors(backbone, monkeypatch, layer, tr
     np.testing.assert_allclose(cached.encode(texts[::-1]), expected[::-1], atol=1e-3)
 
 
+def test_low_rank_updates_start_from_the_backbone_and_are_all_that_learns(backbone):
+    scale, texts = dataclasses.replace(SMOKE, rank=2), ["水", *QUADS[0]]
+    model = build_encoder(BEST, scale, backbone, {})
+    before = model.encode(texts)
+    np.testing.assert_allclose(before, build_encoder(BEST, UNFROZEN, backbone, {}).encode(texts), atol=0.03)
+    parts = [name.split(".") for name in trained_weights(model)]
+    assert {(name[4], name[-1]) for name in parts} == {("1", "up"), ("1", "down")}
+    run_encoder(BEST, scale, model, toy_data(scale).configs["paper"])
+    assert np.abs(model.encode(texts) - before).max() > 1e-4
+
+
 def test_the_paper_scale_has_the_papers_settings(tmp_path):
     plain, backstitch = (training_arguments(cell, SCALES["paper"], str(tmp_path)) for cell in (Cell(), BEST))
     assert (plain.per_device_train_batch_size, plain.num_train_epochs, plain.weight_decay) == (4, 10, 0.01)

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from training.paper.claims import CLAIMS, judge
+from training.paper.cells import BEST
+from training.paper.claims import CLAIMS, judge, on_the_best
 from training.paper.intervals import draws, interval
 from training.paper.store import Store
 
@@ -41,3 +42,19 @@ def test_a_verdict_follows_the_results(tmp_path, errors, errors_without, verdict
         store.save(cell, result(wrong))
         store.save(without, result(errors_without))
     assert judge(claim, store)["verdict"] == verdict
+
+
+def test_the_best_setting_is_judged_against_one_change(tmp_path):
+    store = Store(tmp_path)
+    store.save(BEST, result(40))
+    store.save(BEST.but(features="none"), result(80))
+    verdicts = [judge(on_the_best(claim), store) for claim in CLAIMS[:2]]
+    assert [each["verdict"] for each in verdicts] == ["holds", "not run"]
+    assert verdicts[0]["gain"][0] == pytest.approx(10)
+    assert [sum(map(str.__ne__, *(c.name.split("-") for c in (BEST, x.without)))) for x in CLAIMS] == [
+        1,
+        1,
+        1,
+        0,
+        1,
+    ]
