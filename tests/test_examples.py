@@ -48,7 +48,7 @@ def test_the_commands_shown_are_accepted(page):
 def test_the_lead_example_has_a_verb_that_we_wrote_no_training_data_for():
     paths = [*ROOT.glob("hub_card/dataset/written/train/*"), *ROOT.glob("training/sets/*.train.tsv")]
     taught = "".join(path.read_text(encoding="utf-8") for path in paths)
-    for verb in "腌", "تۇزلى":
+    for verb in "耙", "تىرنىلى":
         assert verb in README.read_text(encoding="utf-8") and not re.search(rf"(?<![ئ-ە]){verb}", taught)
 
 

@@ -35,8 +35,11 @@ def home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def models(home, hub):
     """The tiny models as loaded here. The owner gets their deltas and results, and the Hub their backbone."""
-    deltas = {name: Delta.load(tiny_delta(home, name == "features")) for name in ("base", "features")}
-    deltas["small"] = replace(deltas["base"], layers=(1,))
+    deltas = {
+        "base": Delta.load(tiny_delta(home, folded=True)),
+        "features": Delta.load(tiny_delta(home, prefix=True)),
+        "small": replace(Delta.load(tiny_delta(home)), layers=(1,)),  # with a Dense module
+    }
     backbone = Repository(files={path.name: path.read_bytes() for path in (home / "backbone").iterdir()})
     hub.repositories["model", "upstream/tiny"] = backbone
     loaded = {}

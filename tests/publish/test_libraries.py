@@ -7,7 +7,7 @@ import onnxruntime
 import pytest
 
 from tests.models.processes import OLD_TRANSFORMERS, SENTENCES, environment, installed, python
-from tests.publish.loopback import BASE
+from tests.publish.loopback import BASE, SMALL
 
 FASTEMBED = """
 from fastembed import TextEmbedding
@@ -24,14 +24,22 @@ vectors = model.encode(sentences)
 """
 
 
+@pytest.fixture(params=["base", "small"])
+def ours(request, models):
+    """The repository and the model, without a Dense module and with one."""
+    return {"base": BASE, "small": SMALL}[request.param], models[request.param]
+
+
 @pytest.fixture
-def cosines(published, hub, models, tmp_path):
+def cosines(published, hub, ours, tmp_path):
+    (_, name), model = ours
+
     def run(code, **options):
         before = "import json, sys\nname, sentences = json.loads(sys.argv[1])"
         after = "print(json.dumps([each.tolist() for each in vectors]))"
         env = environment(tmp_path, **options, **hub.settings())
-        output = python("-c", before + code + after, json.dumps([BASE[1], SENTENCES]), env=env, cwd=tmp_path)
-        return (np.array(json.loads(output)) * models["base"].encode(SENTENCES)).sum(axis=1)
+        output = python("-c", before + code + after, json.dumps([name, SENTENCES]), env=env, cwd=tmp_path)
+        return (np.array(json.loads(output)) * model.encode(SENTENCES)).sum(axis=1)
 
     return run
 
@@ -49,11 +57,12 @@ def test_sentence_transformers(cosines, pytestconfig):
     assert cosines(SENTENCE_TRANSFORMERS, without=without, path=path) == pytest.approx(1, abs=1e-3)
 
 
-def test_the_file_of_transformers_js_needs_only_the_mean(published, models):
-    files = published[BASE].files
+def test_the_file_of_transformers_js_needs_only_the_mean(published, ours):
+    repository, model = ours
+    files = published[repository].files
     assert json.loads(files["config.json"])["transformers.js_config"]["dtype"] == "q8"
     session = onnxruntime.InferenceSession(files["onnx/model_quantized.onnx"])
     assert [output.name for output in session.get_outputs()] == ["logits", "sentence_embedding"]
-    ids = np.array([models["base"].tokenizer(SENTENCES[1])["input_ids"]], dtype=np.int64)
+    ids = np.array([model.tokenizer(SENTENCES[1])["input_ids"]], dtype=np.int64)
     mean = session.run(None, {"input_ids": ids, "attention_mask": np.ones_like(ids)})[0][0].mean(axis=0)
-    assert mean @ models["base"].encode(SENTENCES[1]) / np.linalg.norm(mean) == pytest.approx(1, abs=1e-3)
+    assert mean @ model.encode(SENTENCES[1]) / np.linalg.norm(mean) == pytest.approx(1, abs=1e-3)

@@ -114,6 +114,6 @@ def test_a_private_id_loads_on_torch_or_says_to_log_in(scratch_hub, owner, empty
 
 
 def test_an_export_left_over_from_before_a_fine_tuning_is_not_used(scratch_hub, owner):
-    weights = scratch_hub[BASE].files["2_Dense/model.safetensors"]
-    scratch_hub[BASE].commit({"2_Dense/model.safetensors": weights[:-4] + bytes(4)})
+    weights = scratch_hub[BASE].files["model.safetensors"]
+    scratch_hub[BASE].commit({"model.safetensors": weights[:-4] + bytes(4)})
     assert "were fitted on other weights" in owner(f"xlsim compare 茶 چاي --model {BASE[1]}")[2]

@@ -32,7 +32,7 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    "base": Recipe((4, 6, 8, 10, 11), Schedule(epochs=3, rate=3e-3)),
+    "base": Recipe((4, 6, 8, 10, 11), Schedule(epochs=5, rate=3e-3)),
     "small": Recipe((2, 3, 4, 5, 6), Schedule(epochs=3, rate=3e-3)),
 }
 # At each of `LENGTHS`, on human translations. Short ones are often condensed, so many alarms are right.

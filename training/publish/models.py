@@ -78,6 +78,7 @@ def write_model(name: str, folder: Path, org: str, quality: dict[str, Any]) -> N
         "model",
         folder,
         name=name,
+        dense=(folder / "2_Dense").exists(),
         judged=bool(beside(folder)),
         ids={key: f"{org}/{repository}" for key, repository in (MODELS | {"dataset": DATASET}).items()},
         quality=quality,
