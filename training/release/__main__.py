@@ -13,7 +13,7 @@ from training.release import validation
 from training.release.curriculum import lessons_by_group
 from training.release.finish import calibrate, quick_encoder, to_delta
 from training.release.recipe import RECIPES, read_recipes
-from training.release.run import train
+from training.release.run import delta_path, train
 from xlsim_st.errors import InputError
 from xlsim_st.models.shipped import DELTAS, NAMES
 
@@ -32,14 +32,14 @@ def release(args: argparse.Namespace) -> None:
     for name in args.recipes:
         recipe = recipes[name] if args.seed is None else replace(recipes[name], seed=args.seed)
         for earlier in filter(None, (recipe.parent, *(each.tutor for each in recipe.rounds))):
-            if not (path := args.out / f"{earlier}.safetensors").exists():
+            if not (path := delta_path(args.out, earlier)).exists():
                 raise InputError(f"{name} learns from {path}: train {earlier} first")
         student = train(recipe, groups, args.work, args.out)
         if name in NAMES:
             delta = to_delta(student, recipe, sample)
             encoder = quick_encoder(delta, args.work / name / "uncalibrated.safetensors")
             calibration = calibrate(encoder, delta.calibration, sets, sets.pools["strings"] + android)
-            replace(delta, calibration=calibration).save(args.out / f"{name}.safetensors")
+            replace(delta, calibration=calibration).save(delta_path(args.out, name))
             table, found = "validation", validation.figures(encoder, sets)
         else:
             few = validation.reduced(sets)

@@ -1,6 +1,7 @@
 """One recipe's training, resumed where it stopped."""
 
 import hashlib
+import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,17 +12,21 @@ import torch
 
 from training.release.adversarial import AdversarialTrainer
 from training.release.curriculum import place
+from training.release.imitation import ImitatingTrainer, Imitation
 from training.release.recipe import Recipe
 from training.release.rivals import Placed, with_rivals
 from training.release.start import Student, first_model, tutored
 from training.release.targets import public_teacher
 from training.release.teacher import stored_vectors
 from xlsim_st.fit.adapter_trainer import lesson_trainer
+from xlsim_st.fit.judge.readings import Readings
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.fit.plan import deal
+from xlsim_st.runtime.encoders import open_encoder
 
 Groups = Mapping[str, Sequence[Lesson]]
 _WARMUP = 20  # steps
+_IMITATION_SAMPLE = 2000
 
 
 def _optimizer(model: Any, recipe: Recipe) -> torch.optim.Optimizer:
@@ -35,7 +40,7 @@ def _optimizer(model: Any, recipe: Recipe) -> torch.optim.Optimizer:
     return torch.optim.AdamW(settings, betas=(0.9, 0.98), weight_decay=0, fused=True)
 
 
-def _round(student: Student, recipe: Recipe, placed: Sequence[Placed], before: Path) -> Path:
+def _round(student: Student, recipe: Recipe, placed: Sequence[Placed], before: Path, **options: Any) -> Path:
     """Each folder's name identifies weights: `before` those that it starts from, the result its own."""
     model = student.model
     model.transformers_model.encoder.shallow = recipe.shallow
@@ -52,7 +57,7 @@ def _round(student: Student, recipe: Recipe, placed: Sequence[Placed], before: P
         "save_steps": 25,
         "logging_steps": 25,
     }
-    options: dict[str, Any] = {
+    options |= {
         "optimizers": (_optimizer(model, recipe), None),
         "flood_level": recipe.flood_level,
         "free": student.start.calibration.meaning_dimensions,
@@ -74,12 +79,27 @@ def _mined(
     return [*others, *(with_rivals(chosen, embed(texts)) if chosen else ())]
 
 
-def _result(name: str | None, out: Path) -> Path | None:
-    return out / f"{name}.safetensors" if name else None
+def delta_path(out: Path, name: str) -> Path:
+    return out / f"{name}.safetensors"
 
 
 def _digest(delta: Path | None) -> str:
     return hashlib.sha256(delta.read_bytes() if delta else b"").hexdigest()[:12]
+
+
+def _tutored_round(
+    student: Student, recipe: Recipe, placed: Sequence[Placed], before: Path, tutor: Path, work: Path
+) -> tuple[Student, Path]:
+    lessons = [lesson for _, lesson in placed]
+    ours, theirs = zip(*recipe.imitated, strict=True)
+    with Readings(work / "teacher", open_encoder(tutor), theirs) as readings:
+        student = tutored(student, readings, lessons, before)
+        sample = random.Random(0).sample(lessons, min(len(lessons), _IMITATION_SAMPLE))
+        imitation = Imitation(student.model, ours, readings, sample)
+        before = before.with_name(before.name + _digest(tutor))
+        return student, _round(
+            student, recipe, placed, before, trainer_class=ImitatingTrainer, imitation=imitation
+        )
 
 
 def train(recipe: Recipe, groups: Groups, work: Path, out: Path) -> Student:
@@ -87,7 +107,7 @@ def train(recipe: Recipe, groups: Groups, work: Path, out: Path) -> Student:
 
     The teacher finds the first round's rivals, and the model itself those of later rounds.
     """
-    parent = _result(recipe.parent, out)
+    parent = delta_path(out, recipe.parent) if recipe.parent else None
     placed = place(groups, recipe.passes, recipe.scale, recipe.seed)
     first = [lesson for _, lesson in placed]
     student = first_model(recipe, first, work, parent)
@@ -103,11 +123,14 @@ def train(recipe: Recipe, groups: Groups, work: Path, out: Path) -> Student:
         placed = place(source, later.passes, later.scale, recipe.seed + number)
         own = partial(stored_vectors, folder, load=lambda: model)
         placed = _mined(placed, wanted, own)
-        lessons = [lesson for _, lesson in placed]
-        if tutor := _result(later.tutor, out):
-            student = tutored(student, tutor, lessons, folder)
-            folder = folder.with_name(folder.name + _digest(tutor))
-        elif later.new_lessons:
-            student = student._replace(teacher=public_teacher(recipe, first, work, lessons))
+        if later.tutor:
+            student, folder = _tutored_round(
+                student, later, placed, folder, delta_path(out, later.tutor), work
+            )
+            continue
+        if later.new_lessons:
+            student = student._replace(
+                teacher=public_teacher(recipe, first, work, [lesson for _, lesson in placed])
+            )
         folder = _round(student, later, placed, folder)
     return student

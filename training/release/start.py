@@ -4,6 +4,7 @@ import hashlib
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,16 +16,19 @@ from torch.nn.functional import normalize
 from training.release.pruning import observed, pruned
 from training.release.recipe import Recipe
 from training.release.shapes import lean_model
-from training.release.targets import Teacher, parent_teacher, public_teacher, ridge
+from training.release.targets import Teacher, meaning_teacher, public_teacher, ridge
 from training.release.teacher import stored_vectors
 from training.release.vocabulary import kept_tokens
+from xlsim_st.fit.judge.readings import Readings
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.fit.lora import add_adapters
+from xlsim_st.models import shipped
 from xlsim_st.models.backbone import fetch
 from xlsim_st.models.calibration import Calibration
 from xlsim_st.models.delta import Delta
 from xlsim_st.modules.fusion_head import FusionHead
 from xlsim_st.modules.whitening import Whitening
+from xlsim_st.runtime.encoders import open_encoder
 
 _FREE_SIZE = 0.35  # the first length of the free dimensions, beside the held ones
 _MAP_SAMPLE, _PRUNING_SAMPLE = 7000, 3500
@@ -116,22 +120,29 @@ def _from_parent(recipe: Recipe, lessons: Sequence[Lesson], work: Path, parent: 
     start = replace(inherited, tensors=tensors, prefix=recipe.prefix)
     model = _adapted(start, recipe, work)
     _append(model, *_inherited_map(inherited.part("fold")))
-    rows, bank = parent_teacher(parent, lessons, work)
+    embed = partial(stored_vectors, work / "teacher" / shipped.key(parent), load=lambda: open_encoder(parent))
+    rows, bank = meaning_teacher(lessons, embed)
     return Student(model, start, (rows, bank[:, : recipe.dimensions]))
 
 
 @torch.no_grad()
-def tutored(student: Student, tutor: Path, lessons: Sequence[Lesson], folder: Path) -> Student:
-    """Turns the map to the tutor's strongest dimensions. `folder` is that of the student's weights."""
+def tutored(student: Student, readings: Readings, lessons: Sequence[Lesson], folder: Path) -> Student:
+    """Turns the map to the strongest dimensions of the tutor whose `readings` these are.
+
+    `folder` is that of the student's weights.
+    """
     model, start, _ = student
-    rows, bank = parent_teacher(tutor, lessons, folder.parents[1])
+    readings.fill(sentence.text for lesson in lessons for sentence in lesson.sentences)
+    rows, bank = meaning_teacher(
+        lessons, lambda texts: torch.tensor(np.stack([readings[x].vector for x in texts]))
+    )
     weight = model[3].linear.weight
     bank = normalize(bank[:, : len(weight)])
     texts = random.Random(0).sample(sorted(rows), min(len(rows), _MAP_SAMPLE))
     own = stored_vectors(folder, texts, lambda: model)
     turn = ridge(own, bank[[rows[text] for text in texts]]).to(weight.device)
     weight.copy_(turn.T @ weight)
-    free = tuple(at for at in Delta.load(tutor).calibration.meaning_dimensions if at < len(weight))
+    free = tuple(at for at in readings.encoder.stored_calibration.meaning_dimensions if at < len(weight))
     return Student(model, replace(start, calibration=Calibration(meaning_dimensions=free)), (rows, bank))
 
 

@@ -1,6 +1,6 @@
 """The vectors that a model is held to while it learns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,7 @@ from training.release.recipe import Recipe
 from training.release.teacher import stored_vectors
 from xlsim_st.fit.frozen import freeze_encoder
 from xlsim_st.fit.lessons import Lesson
-from xlsim_st.models import shipped
 from xlsim_st.modules.whitening import Whitening
-from xlsim_st.runtime.encoders import open_encoder
 
 Teacher = tuple[Mapping[str, int], torch.Tensor]
 _RIDGE = 0.01
@@ -86,14 +84,13 @@ def public_teacher(
     return {text: rows[zh] for text, zh in chinese.items()}, bank
 
 
-def parent_teacher(parent: Path, lessons: Sequence[Lesson], work: Path) -> Teacher:
-    """Every meaning of a lesson, edits too, is held to the mean of the parent's vectors of it."""
+def meaning_teacher(lessons: Sequence[Lesson], embed: Callable[[list[str]], torch.Tensor]) -> Teacher:
+    """Every meaning of a lesson, edits too, is held to the mean of its sentences' vectors."""
     meanings = {
         tuple(sentence.text for sentence in lesson.sentences if sentence.meaning == meaning): None
         for lesson in lessons
         for meaning in sorted({sentence.meaning for sentence in lesson.sentences})
     }
-    texts = [text for group in meanings for text in group]
-    vectors = stored_vectors(work / "teacher" / shipped.key(parent), texts, lambda: open_encoder(parent))
+    vectors = embed([text for group in meanings for text in group])
     bank = torch.stack([part.mean(0) for part in vectors.split([len(group) for group in meanings])])
     return {text: row for row, group in enumerate(meanings) for text in group}, normalize(bank)

@@ -21,6 +21,7 @@ class PackedEncoder(torch.nn.Module):
         self.layer = encoder.layer
         self.restore = lambda: encoder
         self.shallow = 0.0  # the share of steps in which only the upper half of the layers learns
+        self.order = torch.empty(0)  # for hooks: where each of a layer's rows stands in the last padded batch
 
     def forward(self, tokens: torch.Tensor, attention_mask: torch.Tensor | None = None, **_: Any) -> Any:
         real = torch.ones_like(tokens[..., 0]).bool() if attention_mask is None else attention_mask[:, 0, 0]
@@ -32,7 +33,7 @@ class PackedEncoder(torch.nn.Module):
         padded = torch.cat([block.flatten() for block in blocks])
         filled = real.flatten()[padded]
         order, spread, gathered = padded[filled], filled.cumsum(0) - 1, filled.nonzero().flatten()
-        rows = tokens.flatten(0, 1).index_select(0, order)
+        rows, self.order = tokens.flatten(0, 1).index_select(0, order), order
         learning = torch.is_grad_enabled()
         lowest = len(self.layer) // 2 if learning and self.shallow and torch.rand(()) < self.shallow else 0
         for depth, layer in enumerate(self.layer):

@@ -13,6 +13,7 @@ from training.benchmark import measures, quality, tasks
 from training.benchmark.sets import Quad, Sets
 from training.release import curriculum, pruning, start
 from training.release.finish import calibrate, quick_encoder, to_delta
+from training.release.imitation import Imitation
 from training.release.recipe import read_recipes
 from training.release.rivals import with_rivals
 from training.release.run import train
@@ -21,6 +22,7 @@ from training.release.slips import Typist
 from training.release.targets import public_teacher
 from training.tiny import tiny_backbone
 from xlsim_st.fit.forward import embed_texts
+from xlsim_st.fit.judge.readings import Readings
 from xlsim_st.fit.lessons import Lesson
 from xlsim_st.fit.lora import add_adapters
 from xlsim_st.models.backbone import weights_hash
@@ -140,13 +142,30 @@ def test_later_lessons_join_the_teachers_space_without_moving_it(work):
 
 def test_a_tutor_brings_a_smaller_model_into_its_space(base, work):
     once = tiny("small", work, steps=1, dimensions=24, topic_dimensions=18, meaning_scale=1)
-    recipe = replace(once, next_round=replace(once, tutor="base", new_lessons=True, scale=1))
+    recipe = replace(
+        once, next_round=replace(once, tutor="base", imitated=[[1, 1]], new_lessons=True, scale=1)
+    )
     child = to_delta(train(recipe, GROUPS, work, work), recipe, TEXTS)
     child.save(work / "tutored.safetensors")
     ours, theirs = (open_encoder(path)(TEXTS) for path in (work / "tutored.safetensors", base[1]))
     assert (ours * theirs).sum(axis=1).mean() > 0.5
     free = Delta.load(base[1]).calibration.meaning_dimensions
     assert child.calibration.meaning_dimensions == tuple(at for at in free if at < 24)
+
+
+def test_imitation_compares_each_token_with_its_own_counterpart(base, work):
+    model, delta = base
+    with Readings(work / "readings", open_encoder(delta), [1]) as readings:
+        readings.fill(TEXTS)
+        imitation = Imitation(model, [1], readings, GROUPS["quads"])
+        sentences = [sentence for lesson in GROUPS["quads"][::9] for sentence in lesson.sentences]
+        features = model.preprocess([sentence.text for sentence in sentences])
+        targets = imitation.targets(sentences, features["attention_mask"])
+    with torch.no_grad(), imitation.watching() as states:
+        model(features)
+    assert imitation.loss(states, targets) < 0.15
+    assert imitation.loss(states, targets.roll(1, dims=2)) > 0.5
+    assert imitation.loss(states, 0 * targets) == 0
 
 
 def test_pruning_takes_the_units_that_others_can_stand_in_for(work):
