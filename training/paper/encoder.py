@@ -12,7 +12,7 @@ from sentence_transformers import SentenceTransformer, SentenceTransformerTraini
 from sentence_transformers.base.sampler import DefaultBatchSampler
 from transformers import PrinterCallback, TrainerCallback
 
-from training.paper.cells import Cell, Result
+from training.paper.cells import BEST, Cell, Result
 from training.paper.data import Splits
 from training.paper.epochs import BestEpoch, group_order
 from training.paper.readings import embed_sides, read_model
@@ -107,4 +107,4 @@ def run_encoder(cell: Cell, scale: Scale, model: SentenceTransformer, splits: Sp
         trainer.remove_callback(PrinterCallback)
         trainer.train()
     curves = best.finish([entry["loss"] for entry in trainer.state.log_history if "loss" in entry])
-    return read_model(embed, loss.head, splits, whiten=cell in WHITENED) | {"curves": curves}
+    return read_model(embed, loss.head, splits, cell in WHITENED, strongest=cell == BEST) | {"curves": curves}

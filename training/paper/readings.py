@@ -74,7 +74,7 @@ def _by_cosine(vectors: dict[str, Vectors], splits: Splits) -> dict[str, str]:
 
 
 @torch.no_grad()
-def read_model(embed: Embed, head: Head, splits: Splits, whiten: bool) -> Result:
+def read_model(embed: Embed, head: Head, splits: Splits, whiten: bool, strongest: bool = False) -> Result:
     vectors = {split: embed_sides(embed, splits[split]) for split in (splits if whiten else HELD_OUT)}
     vectors["samples"] = embed_sides(embed, SAMPLES)
     readings = {"head": {split: digits(head.logits(*vectors[split]).argmax(1)) for split in HELD_OUT}}
@@ -88,7 +88,8 @@ def read_model(embed: Embed, head: Head, splits: Splits, whiten: bool) -> Result
         }
         readings["refitted"] = _by_new_head(head, vectors, splits)
         readings["whitened"] = _by_new_head(head, whitened, splits)
-        readings["strongest"] = _by_strongest(head, whitened, splits)
+        if strongest:
+            readings["strongest"] = _by_strongest(head, whitened, splits)
         readings["cosine"] = _by_cosine(vectors, splits)
         readings["whitened_cosine"] = _by_cosine(whitened, splits)
         samples["whitened"] = torch.cosine_similarity(*whitened["samples"]).tolist()

@@ -4,10 +4,11 @@ import json
 import os
 import platform
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from training.paper.cells import Cell, Result
+from training.paper.scales import Scale
 from xlsim_st.atomic import staged
 from xlsim_st.errors import InputError
 
@@ -37,7 +38,9 @@ class Store:
         return json.loads(path.read_bytes()) if path.exists() else None
 
     def settings(self) -> Result | None:
-        return self._read("settings")
+        """A setting that the file does not name has its default."""
+        stored = self._read("settings")
+        return stored and stored | {"scale": asdict(Scale(**stored["scale"]))}
 
     def begin(self, settings: Result) -> None:
         """Refuse to mix cells that were run on different things."""

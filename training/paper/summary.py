@@ -38,9 +38,12 @@ def _distances(result: Result) -> Result:
     return found
 
 
-def _progress(cells: Iterable[Cell], store: Store) -> Result:
-    results = [store.result(cell) for cell in set(cells)]
-    done = [result for result in results if result]
+def _results(cells: Iterable[Cell], store: Store) -> dict[Cell, Result | None]:
+    return {cell: store.result(cell) for cell in set(cells)}
+
+
+def _progress(results: dict[Cell, Result | None], store: Store) -> Result:
+    done = [result for result in results.values() if result]
     return {
         "settings": store.settings(),
         "cells": [len(done), len(results)],
@@ -52,11 +55,11 @@ def _progress(cells: Iterable[Cell], store: Store) -> Result:
 def summarise(store: Store, best: Store | None = None) -> Result:
     """The table `best` and its verdicts may come from a study of their own."""
     stores = dict.fromkeys(TABLES, store) | {"best": best or store}
-    grid = [cell for name, cells in CELLS.items() if name != "best" for cell in cells]
-    done = {cell: result for cell in set(grid) if (result := store.result(cell))}
+    grid = _results((cell for name, cells in CELLS.items() if name != "best" for cell in cells), store)
+    done = {cell: result for cell, result in grid.items() if result}
     return {
         **_progress(grid, store),
-        "best": _progress(CELLS["best"], stores["best"]),
+        "best": _progress(_results(CELLS["best"], stores["best"]), stores["best"]),
         "best_claims": {claim.statement: judge(on_the_best(claim), stores["best"]) for claim in CLAIMS},
         "claims": {claim.statement: judge(claim, store) for claim in CLAIMS},
         "tables": {

@@ -1,4 +1,5 @@
 import gc
+import json
 import shutil
 
 import pandas
@@ -104,6 +105,18 @@ def test_a_users_pairs_and_vectors_are_run_but_never_mixed_with_others(out, tmp_
     assert paper(*arguments, "--out", tmp_path / "new") == 0
     assert summarise(Store(tmp_path / "new"))["cells"] == [2, 51]
     assert not (tmp_path / "new" / "words.vec").exists()
+
+
+def test_a_study_goes_on_though_its_settings_omit_a_default(tmp_path):
+    arguments = ["1", "--scale", "smoke", "--out", tmp_path]
+    assert paper(*arguments) == 0
+    settings = json.loads((tmp_path / "settings.json").read_bytes())
+    del settings["scale"]["falling_rate"]
+    (tmp_path / "settings.json").write_text(json.dumps(settings))
+    assert paper(*arguments) == 0
+    settings["scale"]["falling_rate"] = True
+    (tmp_path / "settings.json").write_text(json.dumps(settings))
+    assert paper(*arguments) == 2
 
 
 def test_a_dataset_folder_is_read(tmp_path, capsys):
