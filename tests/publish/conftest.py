@@ -35,10 +35,11 @@ def home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def models(home, hub):
     """The tiny models as loaded here. The owner gets their deltas and results, and the Hub their backbone."""
+    base = Delta.load(tiny_delta(home, folded=True))
     deltas = {
-        "base": Delta.load(tiny_delta(home, folded=True)),
-        "features": Delta.load(tiny_delta(home, prefix=True)),
-        "small": replace(Delta.load(tiny_delta(home)), layers=(1,)),  # with a Dense module
+        "base": base,
+        "features": Delta.load(tiny_delta(home, prefix=True, folded=True)),
+        "small": replace(base, tensors=base.tensors | {"fold.matrix": base.tensors["fold.matrix"][:, :20]}),
     }
     backbone = Repository(files={path.name: path.read_bytes() for path in (home / "backbone").iterdir()})
     hub.repositories["model", "upstream/tiny"] = backbone

@@ -7,7 +7,7 @@ import onnxruntime
 import pytest
 
 from tests.models.processes import OLD_TRANSFORMERS, SENTENCES, environment, installed, python
-from tests.publish.loopback import BASE, SMALL
+from tests.publish.loopback import BASE
 
 FASTEMBED = """
 from fastembed import TextEmbedding
@@ -24,15 +24,9 @@ vectors = model.encode(sentences)
 """
 
 
-@pytest.fixture(params=["base", "small"])
-def ours(request, models):
-    """The repository and the model, without a Dense module and with one."""
-    return {"base": BASE, "small": SMALL}[request.param], models[request.param]
-
-
 @pytest.fixture
-def cosines(published, hub, ours, tmp_path):
-    (_, name), model = ours
+def cosines(published, hub, models, tmp_path):
+    (_, name), model = BASE, models["base"]
 
     def run(code, **options):
         before = "import json, sys\nname, sentences = json.loads(sys.argv[1])"
@@ -57,12 +51,10 @@ def test_sentence_transformers(cosines, pytestconfig):
     assert cosines(SENTENCE_TRANSFORMERS, without=without, path=path) == pytest.approx(1, abs=1e-3)
 
 
-def test_the_file_of_transformers_js_needs_only_the_mean(published, ours):
-    repository, model = ours
-    files = published[repository].files
-    assert json.loads(files["config.json"])["transformers.js_config"]["dtype"] == "q8"
+def test_the_file_of_transformers_js_needs_only_the_mean(published, models):
+    files, model = published[BASE].files, models["base"]
     session = onnxruntime.InferenceSession(files["onnx/model_quantized.onnx"])
-    assert [output.name for output in session.get_outputs()] == ["logits", "sentence_embedding"]
+    assert [output.name for output in session.get_outputs()] == ["last_hidden_state", "sentence_embedding"]
     ids = np.array([model.tokenizer(SENTENCES[1])["input_ids"]], dtype=np.int64)
     mean = session.run(None, {"input_ids": ids, "attention_mask": np.ones_like(ids)})[0][0].mean(axis=0)
     assert mean @ model.encode(SENTENCES[1]) / np.linalg.norm(mean) == pytest.approx(1, abs=1e-3)

@@ -33,7 +33,7 @@ class Recipe(NamedTuple):
 
 RECIPES = {
     "base": Recipe((4, 6, 8, 10, 11), Schedule(epochs=5, rate=3e-3)),
-    "small": Recipe((2, 3, 4, 5, 6), Schedule(epochs=3, rate=3e-3)),
+    "small": Recipe((3, 4, 5, 6, 7), Schedule(epochs=5, rate=3e-3)),
 }
 # At each of `LENGTHS`, on human translations. Short ones are often condensed, so many alarms are right.
 FALSE_ALARMS = (0.06, 0.085, 0.032, 0.035)

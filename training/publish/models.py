@@ -17,17 +17,13 @@ from xlsim_st.models.judge_file import beside, carry
 from xlsim_st.models.loading import load, quiet_weights
 from xlsim_st.models.network import Network
 from xlsim_st.models.onnx_export import write_network
-from xlsim_st.models.onnx_graph import MAPPED, STATES
 
 _ROOT = Path(__file__).parents[2]
 QUALITY = _ROOT / "training" / "results" / "quality.json"
 MODELS = {"base": "xlsim-zh-ug", "small": "xlsim-zh-ug-small", "features": "xlsim-zh-ug-features"}
 DATASET = "xlsim-zh-ug-pairs"
-# sentence-transformers reads STATES and then runs the Dense module. fastembed reads the first output and
-# skips that module. So does transformers.js, but it prefers STATES, so it has a file without them.
-_GRAPHS = {"onnx/model.onnx": (MAPPED, STATES), "onnx/model_quantized.onnx": (MAPPED,)}
-# Sends transformers.js to its file. Asked for the other, it fails on a missing file, not with wrong vectors.
-_JAVASCRIPT = {"transformers.js_config": {"dtype": "q8", "use_external_data_format": {"model.onnx": 1}}}
+# One graph under two names: transformers.js looks for the second in a browser.
+_GRAPHS = ("onnx/model.onnx", "onnx/model_quantized.onnx")
 _TEXTS = ("LICENSE", "NOTICE")
 
 
@@ -48,16 +44,15 @@ def is_read_by_package(file: str) -> bool:
 
 def _write_onnx(model: Any, folder: Path) -> None:
     """Beside a stock export: this package's ONNX form, and that of other libraries."""
-    config = json.loads((folder / "config.json").read_bytes()) | _JAVASCRIPT
-    (folder / "config.json").write_text(json.dumps(config, indent=2, sort_keys=True), encoding="utf-8")
     files = sorted(path for path in folder.rglob("*") if path.is_file() and path.name != JUDGE)
     source = {path.relative_to(folder).as_posix(): hub.sha256(path) for path in files}
     network = Network.of_model(model)
     graph = write_network(network, folder / onnx_folder.PUBLISHED, source=source)
     carry(beside(folder), folder / onnx_folder.PUBLISHED, network.fingerprint, network.fingerprint)
-    for name, outputs in _GRAPHS.items():
+    stored = graph.with_tokens().SerializeToString()
+    for name in _GRAPHS:
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes(graph.with_tokens(*outputs).SerializeToString())
+        (folder / name).write_bytes(stored)
 
 
 def write_model(name: str, folder: Path, org: str, quality: dict[str, Any]) -> None:
@@ -78,7 +73,6 @@ def write_model(name: str, folder: Path, org: str, quality: dict[str, Any]) -> N
         "model",
         folder,
         name=name,
-        dense=(folder / "2_Dense").exists(),
         judged=bool(beside(folder)),
         ids={key: f"{org}/{repository}" for key, repository in (MODELS | {"dataset": DATASET}).items()},
         quality=quality,

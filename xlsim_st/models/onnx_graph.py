@@ -17,9 +17,7 @@ from xlsim_st.models.spreads import spreads
 
 _OPSET, _IR_VERSION = 20, 9
 _INPUTS = ("input_ids", "attention_mask")
-# The last layer's token states, and the same after the linear maps, which commute with the mean. These are
-# the names that other libraries read.
-STATES, MAPPED = "last_hidden_state", "logits"
+_STATES = "last_hidden_state"
 
 
 class Graph(Int8Graph):
@@ -36,7 +34,7 @@ class Graph(Int8Graph):
         self.states = []  # the name of each layer's output, [real token, width]
         for number, layer in enumerate(network.layers(), 1):
             self.states.append(states := self._layer(layer, states, f"layer_{number}"))
-        self._tokens = self.apply("Gather", states, self._rows, output=STATES)
+        self._tokens = self.apply("Gather", states, self._rows, output=_STATES)
         vectors = self._mapped(self._pooled())
         self.apply("LpNormalization", vectors, axis=1, p=2, output=OUTPUT)
 
@@ -91,13 +89,11 @@ class Graph(Int8Graph):
         mean = self.apply("MatMul", self.apply("Unsqueeze", shares, np.array([1], np.int64)), self._tokens)
         return self.apply("Flatten", mean)
 
-    def _mapped(self, vectors: str, output: str = "") -> str:
+    def _mapped(self, vectors: str) -> str:
         for weight, bias, tanh in self.network.maps:
             vectors = self.apply("Add", self.apply("MatMul", vectors, weight.T), bias)
             vectors = self.apply("Tanh", vectors) if tanh else vectors
-        return self.apply(
-            "Slice", vectors, *np.array([[0], [self.network.dimension], [-1]], np.int64), output=output
-        )
+        return self.apply("Slice", vectors, *np.array([[0], [self.network.dimension], [-1]], np.int64))
 
     def _model(self, outputs: Mapping[str, list[str | int]]) -> Any:
         graph = helper.make_graph(
@@ -117,14 +113,9 @@ class Graph(Int8Graph):
         """From token ids to unit vectors, the one output."""
         return self._model({OUTPUT: ["batch", self.network.dimension]})
 
-    def with_tokens(self, *names: str) -> Any:
-        """With token outputs first, for libraries that pool for themselves: `STATES`, `MAPPED` or both."""
-        if MAPPED in names and (
-            self.network.pooling != "mean" or any(each.tanh for each in self.network.maps)
-        ):
-            raise ValueError("only an affine map after mean pooling can be applied to each token")
-        if MAPPED in names and self.nodes[-1].output[0] != MAPPED:
-            self._mapped(self._tokens, MAPPED)
-        widths = {STATES: self.width, MAPPED: self.network.dimension}
-        outputs: dict[str, list[str | int]] = {name: ["batch", "tokens", widths[name]] for name in names}
-        return self._model(outputs | {OUTPUT: ["batch", self.network.dimension]})
+    def with_tokens(self) -> Any:
+        """With the last layer's token states first, for libraries that pool for themselves."""
+        if self.network.maps:
+            raise ValueError("expected no map after the pooling, since those libraries would skip it")
+        tokens: dict[str, list[str | int]] = {_STATES: ["batch", "tokens", self.width]}
+        return self._model(tokens | {OUTPUT: ["batch", self.network.dimension]})
