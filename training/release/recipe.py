@@ -52,6 +52,10 @@ class Recipe:
         default_factory=list
     )  # each layer that follows one of the tutor's, and that one
 
+    def __post_init__(self) -> None:
+        if self.tutor and not self.imitated:
+            raise ValueError(f"{self.name} has a tutor, so it needs `imitated`")
+
     @property
     def rounds(self) -> list["Recipe"]:
         return [self, *(self.next_round.rounds if self.next_round else ())]
@@ -79,5 +83,5 @@ def read_recipes(path: Path = RECIPES) -> dict[str, Recipe]:
         for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
             tables[name] = _overlaid(tables[table.pop("like")] if "like" in table else {}, table)
         return {name: _recipe(name, table) for name, table in tables.items()}
-    except (tomllib.TOMLDecodeError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path}: {type(error).__name__}: {error}") from error

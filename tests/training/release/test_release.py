@@ -14,13 +14,14 @@ from training.benchmark.sets import Quad, Sets
 from training.release import curriculum, pruning, start
 from training.release.finish import calibrate, quick_encoder, to_delta
 from training.release.imitation import Imitation
-from training.release.recipe import read_recipes
+from training.release.recipe import RECIPES, read_recipes
 from training.release.rivals import with_rivals
 from training.release.run import train
 from training.release.shapes import lean_model
 from training.release.slips import Typist
 from training.release.targets import public_teacher
 from training.tiny import tiny_backbone
+from xlsim_st.errors import InputError
 from xlsim_st.fit.forward import embed_texts
 from xlsim_st.fit.judge.readings import Readings
 from xlsim_st.fit.lessons import Lesson
@@ -151,6 +152,12 @@ def test_a_tutor_brings_a_smaller_model_into_its_space(base, work):
     assert (ours * theirs).sum(axis=1).mean() > 0.5
     free = Delta.load(base[1]).calibration.meaning_dimensions
     assert child.calibration.meaning_dimensions == tuple(at for at in free if at < 24)
+
+
+def test_a_tutor_without_layers_is_refused_before_training(tmp_path):
+    (path := tmp_path / "recipes.toml").write_text(RECIPES.read_text().replace("imitated =", "# imitated ="))
+    with pytest.raises(InputError, match="recipes.toml.*small has a tutor"):
+        read_recipes(path)
 
 
 def test_imitation_compares_each_token_with_its_own_counterpart(base, work):
