@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+from sentence_transformers.util import batch_to_device
 from transformers import AutoModelForMaskedLM
 
 from training.paper.cells import Result
@@ -38,9 +39,7 @@ def run_probe(scale: Scale, model: Any, head: torch.nn.Module, splits: Splits) -
 
     def classify(rows: Sequence[Row]) -> torch.Tensor:
         prompts = [PROMPT.format(mask=tokenizer.mask_token, sentence=row.ug) for row in rows]
-        features = {
-            k: v.to(model.device) if torch.is_tensor(v) else v for k, v in model.preprocess(prompts).items()
-        }
+        features = batch_to_device(model.preprocess(prompts), model.device)
         blanks = (features["input_ids"] == tokenizer.mask_token_id).int().argmax(1)
         return head(model[0](features)["token_embeddings"][range(len(rows)), blanks])
 

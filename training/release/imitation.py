@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from sentence_transformers.util import batch_to_device
 from torch.nn import functional
 
 from training.release.targets import ridge
@@ -37,8 +38,7 @@ class Imitation:
         sentences, found = [sentence for pair in pairs for sentence in pair], []
         for start in range(0, len(sentences), _BATCH):
             batch = sentences[start : start + _BATCH]
-            features = model.preprocess([sentence.text for sentence in batch])
-            features = {k: x.to(model.device) if torch.is_tensor(x) else x for k, x in features.items()}
+            features = batch_to_device(model.preprocess([sentence.text for sentence in batch]), model.device)
             with torch.no_grad(), mixed_precision(model.device), self.watching() as states:
                 model(features)
             found.append(self._matched(states, self.targets(batch, features["attention_mask"])))

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from sentence_transformers.util import batch_to_device
 from tqdm import tqdm
 
 from xlsim_st.fit.forward import embed_features
@@ -96,8 +97,7 @@ def observed(model: Any, texts: Sequence[str]) -> list[_Block]:
         dense.register_forward_hook(blocks[-1].watch)
     model.eval()
     for start in tqdm(range(0, len(texts), _BATCH), desc="Weighing heads and neurons"):
-        features = model.preprocess(list(texts[start : start + _BATCH]))
-        features = {k: x.to(model.device) if torch.is_tensor(x) else x for k, x in features.items()}
+        features = batch_to_device(model.preprocess(list(texts[start : start + _BATCH])), model.device)
         lengths = features["attention_mask"].sum(1, keepdim=True)
         vectors = embed_features(model, features)
         (vectors * torch.randn_like(vectors) * lengths.sqrt()).sum().backward()

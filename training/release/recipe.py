@@ -48,9 +48,7 @@ class Recipe:
     steady: bool = False  # the rate does not fall
     new_lessons: bool = False  # a later round also draws on lessons that the first had no place for
     tutor: str | None = None  # the recipe whose result teaches a later round, in place of `teachers`
-    imitated: list[list[int]] = field(
-        default_factory=list
-    )  # each layer that follows one of the tutor's, and that one
+    imitated: list[list[int]] = field(default_factory=list)  # pairs of an own layer and the tutor's
 
     def __post_init__(self) -> None:
         if self.tutor and not self.imitated:

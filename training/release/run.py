@@ -124,13 +124,11 @@ def train(recipe: Recipe, groups: Groups, work: Path, out: Path) -> Student:
         own = partial(stored_vectors, folder, load=lambda: model)
         placed = _mined(placed, wanted, own)
         if later.tutor:
-            student, folder = _tutored_round(
-                student, later, placed, folder, delta_path(out, later.tutor), work
-            )
-            continue
-        if later.new_lessons:
-            student = student._replace(
-                teacher=public_teacher(recipe, first, work, [lesson for _, lesson in placed])
-            )
-        folder = _round(student, later, placed, folder)
+            tutor = delta_path(out, later.tutor)
+            student, folder = _tutored_round(student, later, placed, folder, tutor, work)
+        else:
+            if later.new_lessons:
+                lessons = [lesson for _, lesson in placed]
+                student = student._replace(teacher=public_teacher(recipe, first, work, lessons))
+            folder = _round(student, later, placed, folder)
     return student

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 import torch
+from sentence_transformers.util import batch_to_device
 from tqdm import tqdm
 
 from xlsim_st.fit.frozen import has_fast_bfloat16
@@ -46,8 +47,7 @@ def embed_texts(model: Any, texts: Sequence[str], progress: str | None = None) -
     distinct = sorted(set(texts), key=lambda text: (len(text.encode()), text))
     vectors = []
     for start in tqdm(range(0, len(distinct), 512), desc=progress, disable=None if progress else True):
-        features = model.preprocess(distinct[start : start + 512])
-        features = {k: v.to(model.device) if torch.is_tensor(v) else v for k, v in features.items()}
+        features = batch_to_device(model.preprocess(distinct[start : start + 512]), model.device)
         vectors.append(embed_features(model, features).cpu())
     model.train(training)
     row = {text: index for index, text in enumerate(distinct)}
